@@ -1,0 +1,12 @@
+// Command inquest diagnoses incidents from telemetry, guides and past cases.
+package main
+
+import (
+	"os"
+
+	"github.com/inquest-dev/inquest/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main())
+}

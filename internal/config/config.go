@@ -1,0 +1,96 @@
+// Package config loads settings from inquest.yaml and the environment.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+	"go.yaml.in/yaml/v3"
+)
+
+const fileName = "inquest.yaml"
+
+// Config holds every setting. Each section's type, defaults and validation
+// live in the package that the section configures.
+type Config struct {
+	// Store is the path of the SQLite file.
+	Store string `yaml:"store"`
+}
+
+func defaults() Config {
+	return Config{
+		Store: filepath.Join(xdg.DataHome, "inquest", "inquest.db"),
+	}
+}
+
+// environment maps each variable to the setting that it overrides.
+func (c *Config) environment() map[string]*string {
+	return map[string]*string{
+		"INQUEST_STORE": &c.Store,
+	}
+}
+
+func (c *Config) validate() error {
+	var errs []error
+	if c.Store == "" {
+		errs = append(errs, errors.New("store: give a file's path, or leave the key out"))
+	}
+	return errors.Join(errs...)
+}
+
+// Load returns the defaults, overridden by the file and then by the
+// environment. An empty path means the first inquest.yaml found in the working
+// folder or the user's configuration folder, if there is one.
+func Load(path string) (Config, error) {
+	c := defaults()
+	if path == "" {
+		path = find()
+	}
+	if path != "" {
+		if err := c.read(path); err != nil {
+			return c, err
+		}
+	}
+	for name, setting := range c.environment() {
+		if value := os.Getenv(name); value != "" {
+			*setting = value
+		}
+	}
+	return c, c.validate()
+}
+
+func find() string {
+	for _, path := range []string{fileName, filepath.Join(xdg.ConfigHome, "inquest", fileName)} {
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (c *Config) read(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	dec := yaml.NewDecoder(f)
+	dec.KnownFields(true)
+	err = dec.Decode(c)
+	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
+		errs := make([]error, len(typeErr.Errors))
+		for i, problem := range typeErr.Errors {
+			errs[i] = fmt.Errorf("%s: %s", path, problem)
+		}
+		return errors.Join(errs...)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,12 @@
+-- +goose Up
+CREATE TABLE investigations (
+    id            TEXT PRIMARY KEY,
+    created_ms    BIGINT NOT NULL,
+    title         TEXT NOT NULL,
+    status        TEXT NOT NULL,
+    component     TEXT NOT NULL,
+    kind          TEXT NOT NULL,
+    justification BYTEA NOT NULL, -- JSON
+    cited         BYTEA NOT NULL  -- the cited data, gzipped JSON
+);
+CREATE INDEX investigations_by_time ON investigations (created_ms DESC, id);
