@@ -1,0 +1,198 @@
+// Package decode turns bytes and tables into telemetry, telling formats apart
+// by their content. Files and live sources both go through it.
+package decode
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/inquest-dev/inquest/internal/table"
+	"github.com/inquest-dev/inquest/internal/telemetry"
+)
+
+// ErrUnknownFormat is wrapped when an input is not telemetry of any known kind.
+var ErrUnknownFormat = errors.New("not telemetry in a known format")
+
+// ErrEmpty says that an input holds nothing.
+var ErrEmpty = errors.New("the file is empty")
+
+// Input says what is known about an input beside its content.
+type Input struct {
+	Name string
+	// Component is for log lines that name none.
+	Component string
+	// Size is the number of bytes to be read, if known. It only saves memory.
+	Size int64
+	// Near is a time close to the data's, if known. It settles ambiguous dates.
+	Near time.Time
+	// Zone is for times written without one; nil means UTC, with a warning.
+	Zone *time.Location
+	// Query is what a live source was asked.
+	Query string
+}
+
+// decoder reads one input.
+type decoder struct {
+	Input
+	ctx     context.Context // of the one call that the decoder lives for
+	to      *telemetry.Builder
+	clock   table.Clock
+	raw     *table.CountingReader
+	skipped []skip
+
+	points     []*pointSeries
+	pointsByID map[string]*pointSeries
+}
+
+// skip counts one kind of thing that was left out, and remembers the first.
+type skip struct {
+	what, example string
+	line, count   int
+}
+
+func newDecoder(ctx context.Context, to *telemetry.Builder, in Input) *decoder {
+	return &decoder{Input: in, ctx: ctx, to: to, clock: table.Clock{Near: in.Near, Zone: in.Zone}}
+}
+
+// Stream adds whatever telemetry r holds. An error gives the line and cause.
+func Stream(ctx context.Context, to *telemetry.Builder, in Input, r io.Reader) error {
+	d := newDecoder(ctx, to, in)
+	d.raw = &table.CountingReader{Reader: cancellable{ctx, r}}
+	text, err := table.Text(d.raw)
+	if err != nil {
+		return err
+	}
+	return d.finish(d.stream(text))
+}
+
+// Rows adds the telemetry in a table whose first row is its header.
+func Rows(ctx context.Context, to *telemetry.Builder, in Input, rows [][]string) error {
+	d := newDecoder(ctx, to, in)
+	return d.finish(d.rows(rows))
+}
+
+func (d *decoder) stream(text *bufio.Reader) error {
+	head, err := text.Peek(text.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	head = bytes.TrimSpace(head)
+	switch {
+	case len(head) == 0 && err != nil:
+		return ErrEmpty
+	case table.IsWorkbook(text):
+		return d.workbook(text)
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return d.parquet(text)
+	case isBinary(head):
+		return fmt.Errorf("%w: it is binary; unpack an archive, and convert a sysstat file with sadf -d", ErrUnknownFormat)
+	case isJSON(head):
+		return d.json(text, head)
+	case isSadf(head):
+		return d.sadf(text)
+	case d.isTable(head):
+		t, err := table.Open(text, isHeader)
+		if err != nil {
+			return err
+		}
+		return d.table(t)
+	}
+	return d.logLines(table.NewLines(text))
+}
+
+// isBinary allows the odd NUL that a crash leaves in a log.
+func isBinary(head []byte) bool {
+	head = head[:min(len(head), 1024)]
+	controls := 0
+	for _, b := range head {
+		if b < '\t' || b > '\r' && b < ' ' && b != '\x1b' {
+			controls++
+		}
+	}
+	return controls > 2 && controls*20 > len(head)
+}
+
+func (d *decoder) workbook(r io.Reader) error {
+	sheets, err := table.Workbook(r)
+	if err != nil {
+		return err
+	}
+	read := false
+	for _, sheet := range sheets {
+		switch err := d.rows(sheet.Rows); {
+		case err == nil:
+			read = true
+		case !errors.Is(err, ErrUnknownFormat):
+			return fmt.Errorf("sheet %q: %w", sheet.Name, err)
+		case len(sheet.Rows) > 0:
+			d.to.Warnf("%s: sheet %q was skipped: %v", d.Name, sheet.Name, err)
+		}
+	}
+	if !read {
+		return errNoTable
+	}
+	return nil
+}
+
+// skip notes something left out, for one warning at the end.
+func (d *decoder) skip(what string, line int, example string) {
+	for i := range d.skipped {
+		if d.skipped[i].what == what {
+			d.skipped[i].count++
+			return
+		}
+	}
+	d.skipped = append(d.skipped, skip{what, excerpt(example), line, 1})
+}
+
+func (d *decoder) finish(err error) error {
+	if err != nil {
+		return err
+	}
+	d.addPoints()
+	for _, s := range d.skipped {
+		d.to.Warnf("%s: line %d: %s: %q (%d in all)", d.Name, s.line, s.what, s.example, s.count)
+	}
+	if d.clock.AssumedUTC {
+		d.to.Warnf("%s: its times name no zone, and were read as UTC (--zone sets another)", d.Name)
+	}
+	return nil
+}
+
+// excerpt shortens input for a message, between words, so that masking still recognises what is left.
+func excerpt(s string) string {
+	const most = 80
+	if len(s) <= most {
+		return strings.Clone(s)
+	}
+	return s[:max(0, strings.LastIndexByte(s[:most], ' '))] + "…"
+}
+
+func (d *decoder) time(cell string, line int) (int64, error) {
+	t, err := d.clock.Parse(cell)
+	if err != nil {
+		if len(cell) > 80 {
+			err = fmt.Errorf("%q is %w", excerpt(cell), table.ErrNotTime)
+		}
+		return 0, fmt.Errorf("line %d: %w", line, err)
+	}
+	return t.UnixMicro(), nil
+}
+
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}

@@ -1,0 +1,205 @@
+package decode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/inquest-dev/inquest/internal/table"
+	"github.com/inquest-dev/inquest/internal/telemetry"
+)
+
+// each calls f for an array's items until one fails.
+func each(array gjson.Result, f func(item gjson.Result) error) (err error) {
+	array.ForEach(func(_, item gjson.Result) bool {
+		err = f(item)
+		return err == nil
+	})
+	return err
+}
+
+// finite reads a JSON number, or one in a string. NaN and infinities are gaps.
+func finite(v gjson.Result) (float64, error) {
+	text := v.Raw
+	if v.Type == gjson.String {
+		text = v.Str
+	}
+	value, _, ok := table.Numbers{}.Parse(text)
+	if !ok {
+		return 0, fmt.Errorf("%q is not a number", excerpt(text))
+	}
+	return value, nil
+}
+
+func (d *decoder) jsonTime(v gjson.Result) (int64, error) {
+	text := v.Raw
+	if v.Type == gjson.String {
+		text = v.Str
+	}
+	t, err := d.clock.Parse(text)
+	return t.UnixMicro(), err
+}
+
+// queryResult reads the data of an answer from Prometheus or Loki.
+func (d *decoder) queryResult(data gjson.Result) error {
+	switch kind := data.Get("resultType").Str; kind {
+	case "matrix", "vector":
+		return d.promSeries(data.Get("result"))
+	case "streams":
+		return d.lokiStreams(data.Get("result"))
+	default:
+		return fmt.Errorf("a result of type %q has no series; save a range query", excerpt(kind))
+	}
+}
+
+func (d *decoder) promSeries(result gjson.Result) error {
+	samples := 0
+	defer func() { d.to.AddInput(d.Name, "prometheus", samples) }()
+	return each(result, func(item gjson.Result) error {
+		series := telemetry.Series{Name: cmp.Or(d.Component, "value"), Source: d.Name, Query: d.Query}
+		item.Get("metric").ForEach(func(name, value gjson.Result) bool {
+			if name.Str == "__name__" {
+				series.Name = value.Str
+			} else {
+				series.Labels = series.Labels.With(name.Str, value.String())
+			}
+			return true
+		})
+		points := item.Get("values")
+		if !points.Exists() {
+			points = gjson.Parse("[" + item.Get("value").Raw + "]")
+		}
+		var times []int64
+		err := each(points, func(point gjson.Result) error {
+			at, err := d.jsonTime(point.Get("0"))
+			value, valueErr := finite(point.Get("1"))
+			times, series.Values = append(times, at), append(series.Values, value)
+			return cmp.Or(err, valueErr)
+		})
+		if err != nil {
+			return fmt.Errorf("series %s: %w", series.ID(), err)
+		}
+		if len(times) > 0 {
+			d.to.AddSeries(times, series)
+		}
+		samples += len(times)
+		return d.nativeHistogram(item.Get("histograms"), series)
+	})
+}
+
+// nativeHistogram keeps a native histogram's count and sum, under their classic names.
+func (d *decoder) nativeHistogram(points gjson.Result, series telemetry.Series) error {
+	if !points.Exists() {
+		return nil
+	}
+	count, sum := series, series
+	count.Name, count.Values, sum.Name, sum.Values = series.Name+"_count", nil, series.Name+"_sum", nil
+	var times []int64
+	err := each(points, func(point gjson.Result) error {
+		at, err := d.jsonTime(point.Get("0"))
+		times = append(times, at)
+		count.Values, sum.Values = append(count.Values, point.Get("1.count").Float()), append(sum.Values, point.Get("1.sum").Float())
+		return err
+	})
+	d.to.AddSeries(times, count, sum)
+	d.to.Warnf("%s: of native histograms, the count and sum were read and the buckets were not", d.Name)
+	return err
+}
+
+func (d *decoder) lokiStreams(result gjson.Result) error {
+	r := &logReader{decoder: d}
+	defer func() { d.to.AddInput(d.Name, "logs", r.entries) }()
+	return each(result, func(stream gjson.Result) error {
+		var labels entry
+		r.jsonFields(&fieldSet{entry: &labels}, stream.Get("stream"), "", 1)
+		return each(stream.Get("values"), func(point gjson.Result) error {
+			at, err := d.jsonTime(point.Get("0"))
+			e := entry{componentField: labels[componentField], levelField: labels[levelField], messageField: point.Get("1").Str}
+			r.addWrapped(at, e)
+			return err
+		})
+	})
+}
+
+// addWrapped adds an entry whose message is a whole line from an application.
+func (r *logReader) addWrapped(at int64, e entry) {
+	raw := e[messageField]
+	if e[stackField] != "" {
+		raw += "\n" + e[stackField]
+	}
+	r.unwrap(&e)
+	r.addLog(at, e, raw)
+	r.entries++
+}
+
+// cloudWatch reads the answer of `aws cloudwatch get-metric-data`.
+func (d *decoder) cloudWatch(results gjson.Result) error {
+	return each(results, func(result gjson.Result) error {
+		series := d.series(cmp.Or(result.Get("Label").Str, result.Get("Id").Str))
+		series.Type = telemetry.Gauge
+		stamps, values := result.Get("Timestamps").Array(), result.Get("Values").Array()
+		if len(stamps) != len(values) {
+			return fmt.Errorf("series %s has %d times and %d values", series.Name, len(stamps), len(values))
+		}
+		times := make([]int64, len(stamps))
+		for i := range stamps {
+			at, err := d.jsonTime(stamps[i])
+			value, valueErr := finite(values[i])
+			if err = cmp.Or(err, valueErr); err != nil {
+				return fmt.Errorf("series %s: %w", series.Name, err)
+			}
+			times[i], series.Values = at, append(series.Values, value)
+		}
+		d.to.AddSeries(times, series)
+		d.to.AddInput(d.Name, "cloudwatch", len(times))
+		return nil
+	})
+}
+
+// jaeger reads one trace as Jaeger's query API and its UI give it.
+func (d *decoder) jaeger(trace gjson.Result) error {
+	services := map[string]string{}
+	trace.Get("processes").ForEach(func(id, process gjson.Result) bool {
+		services[id.Str] = process.Get("serviceName").Str
+		return true
+	})
+	return each(trace.Get("spans"), func(s gjson.Result) error {
+		span := telemetry.Span{
+			Trace: hashID(s.Get("traceID").Str), ID: hashID(s.Get("spanID").Str), Parent: hashID(s.Get("parentSpanID").Str),
+			Start: s.Get("startTime").Int(), Duration: int64(math.Round(s.Get("duration").Float())),
+			Component: cmp.Or(services[s.Get("processID").Str], s.Get("process.serviceName").Str),
+			Operation: s.Get("operationName").Str, Source: d.Name,
+		}
+		if span.Start == 0 || span.Component == "" {
+			return errors.New("a Jaeger span lacks its startTime or its process")
+		}
+		for _, reference := range s.Get("references").Array() {
+			if span.Parent == 0 || reference.Get("refType").Str == "CHILD_OF" {
+				span.Parent = hashID(reference.Get("spanID").Str)
+			}
+		}
+		for _, tag := range s.Get("tags").Array() {
+			span.Failed = span.Failed || tagFails(tag.Get("key").Str, tag.Get("value").String())
+		}
+		d.to.AddSpan(span)
+		d.to.AddInput(d.Name, "jaeger", 1)
+		return nil
+	})
+}
+
+// tagFails reports whether a span's attribute says that it failed.
+func tagFails(key, value string) bool {
+	switch key {
+	case "error":
+		return isSet(value)
+	case "otel.status_code":
+		return value == "ERROR"
+	case "http.status_code", "http.response.status_code":
+		return strings.HasPrefix(value, "5")
+	}
+	return false
+}

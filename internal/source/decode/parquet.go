@@ -1,0 +1,108 @@
+package decode
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/inquest-dev/inquest/internal/table"
+)
+
+// parquet reads a Parquet file as a table. Line numbers count its rows.
+func (d *decoder) parquet(r io.Reader) (err error) {
+	data, err := readAll(r)
+	if err != nil {
+		return err
+	}
+	defer func() { // the library panics on some damaged files
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("damaged Parquet file: %v", problem)
+		}
+	}()
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return fmt.Errorf("damaged Parquet file: %w", err)
+	}
+	header, types := parquetColumns(file.Schema())
+	if file.NumRows() > maxSamples/int64(max(1, len(header))) {
+		return fmt.Errorf("more than the limit of %d million samples", maxSamples/1_000_000)
+	}
+	if !isHeader(header) {
+		return errNoTable
+	}
+	d.raw = nil // all read, so it says nothing of the rows to come
+	rows := parquet.NewReader(file)
+	defer rows.Close()
+	buffer, line := make([]parquet.Row, 1), 0
+	return d.generated(header, func() (table.Row, error) {
+		if n, err := rows.ReadRows(buffer); n == 0 && (err == nil || errors.Is(err, io.EOF)) {
+			return table.Row{}, io.EOF
+		} else if n == 0 {
+			return table.Row{}, fmt.Errorf("row %d: damaged Parquet file: %w", line+1, err)
+		}
+		line++
+		return table.Row{Cells: parquetCells(buffer[0], header, types), Line: line}, d.ctx.Err()
+	})
+}
+
+// parquetColumns names the leaf columns. A map's keys and values, such as labels, both take the map's name.
+func parquetColumns(schema *parquet.Schema) (header []string, types []parquet.Type) {
+	for _, path := range schema.Columns() {
+		leaf, _ := schema.Lookup(path...)
+		name := strings.Join(path, ".")
+		if leaf.MaxRepetitionLevel > 0 {
+			name = path[0]
+		} else if name == "__index_level_0__" { // pandas's index
+			name = "row"
+			if logical := leaf.Node.Type().LogicalType(); logical != nil && strings.HasPrefix(logical.String(), "TIMESTAMP") {
+				name = "time"
+			}
+		}
+		header, types = append(header, name), append(types, leaf.Node.Type())
+	}
+	return header, types
+}
+
+func parquetCells(row parquet.Row, header []string, types []parquet.Type) []string {
+	cells := make([]string, len(header))
+	var keys []parquet.Value
+	row.Range(func(column int, values []parquet.Value) bool {
+		texts := make([]string, len(values))
+		isMapValue := column > 0 && header[column] == header[column-1] && len(keys) == len(values)
+		for i, value := range values {
+			if texts[i] = parquetText(value, types[column]); isMapValue && !value.IsNull() {
+				texts[i] = keys[i].String() + "=" + strconv.Quote(texts[i])
+			}
+		}
+		if keys = values; isMapValue {
+			column--
+		}
+		cells[column] = strings.Join(texts, ",")
+		return true
+	})
+	return cells
+}
+
+func parquetText(v parquet.Value, t parquet.Type) string {
+	switch v.Kind() {
+	case parquet.Double:
+		return strconv.FormatFloat(v.Double(), 'g', -1, 64)
+	case parquet.Boolean:
+		return strconv.Itoa(int(v.Int32()))
+	case parquet.Int96: // Spark's time: nanoseconds, then a Julian day
+		const unixJulianDay = 2440588
+		parts := v.Int96()
+		return time.Unix((int64(parts[2])-unixJulianDay)*86400, int64(parts[1])<<32|int64(parts[0])).UTC().Format(time.RFC3339Nano)
+	}
+	if v.IsNull() {
+		return ""
+	}
+	_ = t
+	return v.String()
+}

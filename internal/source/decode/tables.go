@@ -1,0 +1,299 @@
+package decode
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/table"
+	"github.com/inquest-dev/inquest/internal/telemetry"
+)
+
+var errNoTable = fmt.Errorf("%w: no header names a time column, or a caller and a callee", ErrUnknownFormat)
+
+// isHeader accepts a row that names a time column, or both ends of a call.
+// "Date,2027-01-04" above a table names one too, but goes on to give a time.
+func isHeader(cells []string) bool {
+	if len(cells) < 2 || cells[1] == "" && len(slices.Compact(slices.Clone(cells))) == 2 {
+		return false
+	}
+	for _, cell := range cells[:min(len(cells), 3)] {
+		if _, err := table.ParseTime(cell); !errors.Is(err, table.ErrNotTime) {
+			return false
+		}
+	}
+	c := findColumns(cells)
+	unnamedIndex := cells[0] == "" && cells[1] != "" // as pandas saves one
+	return c.has(timeField) || c.has(callerField, calleeField) || unnamedIndex
+}
+
+// isTable looks for a header above the first line that starts like a log entry.
+func (d *decoder) isTable(head []byte) bool {
+	separator := table.Separator(head)
+	seen := 0
+	for line := range bytes.FieldsFuncSeq(head, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if isHeader(table.Split(string(line), separator, nil)) {
+			return true
+		}
+		if _, size, _ := new(table.Clock).Prefix(string(line)); size > 0 || seen > 30 {
+			break
+		}
+		seen++
+	}
+	return false
+}
+
+func (d *decoder) rows(rows [][]string) error {
+	t, err := table.FromRows(rows, isHeader)
+	if errors.Is(err, table.ErrNoHeader) {
+		return errNoTable
+	} else if err != nil {
+		return err
+	}
+	return d.table(t)
+}
+
+// sheet is a table whose columns have been recognised.
+type sheet struct {
+	*table.Reader
+	columns
+	date  int      // the column of the date, if the time column has only the time of day
+	notes []string // columns of text that were not read
+}
+
+func (s *sheet) timeCell(cells []string) string {
+	if s.date >= 0 {
+		return cells[s.date] + " " + cells[s.columns[timeField]]
+	}
+	return cells[s.columns[timeField]]
+}
+
+func (d *decoder) table(t *table.Reader) error {
+	s := &sheet{Reader: t, columns: findColumns(t.Header), date: -1}
+	if !s.has(timeField) && t.Header[0] == "" {
+		s.columns[timeField] = 0
+	}
+	if len(t.Sample) == 0 {
+		if _, err := t.Next(); !errors.Is(err, io.EOF) {
+			return err
+		}
+		d.to.Warnf("%s: the table has a header and no rows", d.Name)
+		return nil
+	}
+	if !s.has(timeField) {
+		return d.topology(s)
+	}
+	if _, err := table.ParseTime(s.timeCell(t.Sample[0].Cells)); errors.Is(err, table.ErrNotTime) {
+		if i := slices.IndexFunc(t.Header, func(name string) bool { return table.Key(name) == "date" }); i != s.columns[timeField] {
+			s.date = i
+		}
+	}
+	times := make([]string, len(t.Sample))
+	for i, row := range t.Sample {
+		times[i] = s.timeCell(row.Cells)
+	}
+	d.clock.Learn(times)
+
+	switch {
+	case s.has(traceField, spanField) && (s.has(durationField) || s.has(endField)) && (s.has(parentField) || !s.has(messageField)):
+		return d.spanTable(s)
+	case d.isChanges(s):
+		return d.changeTable(s)
+	case s.has(messageField) && s.isText(s.columns[messageField]):
+		r := &logReader{decoder: d}
+		return d.eachRow(s, "logs", func(at int64, row table.Row) error {
+			r.addWrapped(at, s.entry(row.Cells))
+			return nil
+		})
+	}
+	return d.metricTable(s)
+}
+
+// eachRow calls add with every row and its time.
+func (d *decoder) eachRow(s *sheet, format string, add func(at int64, row table.Row) error) error {
+	for count := 0; ; {
+		row, err := s.Next()
+		if errors.Is(err, io.EOF) {
+			d.to.AddInput(d.Name, format, count)
+			return nil
+		} else if err != nil {
+			return err
+		}
+		at, ok, err := d.rowTime(s.timeCell(row.Cells), row.Line)
+		if ok {
+			count++
+			err = add(at, row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// rowTime reads a row's time. Totals, units and notes have no digit there, and are skipped with a warning.
+func (d *decoder) rowTime(cell string, line int) (at int64, ok bool, err error) {
+	if at, err = d.time(cell, line); err != nil && !strings.ContainsAny(cell, "0123456789") {
+		d.skip("a row with no time was skipped", line, cell)
+		return 0, false, nil
+	}
+	return at, err == nil, err
+}
+
+// isText reports whether most of a column's sampled cells are not numbers.
+func (s *sheet) isText(column int) bool {
+	balance := 0
+	for _, row := range s.Sample {
+		value, _, ok := table.Numbers{}.Parse(row.Cells[column])
+		if !ok {
+			value, _, ok = table.Numbers{DecimalComma: true}.Parse(row.Cells[column])
+		}
+		if !ok && strings.ContainsAny(s.timeCell(row.Cells), "0123456789") {
+			balance++
+		} else if !math.IsNaN(value) {
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+func (d *decoder) topology(s *sheet) error {
+	for count := 0; ; count++ {
+		row, err := s.Next()
+		if errors.Is(err, io.EOF) {
+			d.to.AddInput(d.Name, "topology", count)
+			return nil
+		} else if err != nil {
+			return err
+		}
+		e := s.entry(row.Cells)
+		if e[callerField] == "" || e[calleeField] == "" {
+			d.skip("a call with one end was skipped", row.Line, e[callerField]+e[calleeField])
+		}
+		d.to.AddCall(e[callerField], e[calleeField])
+	}
+}
+
+// isChanges tells a table of changes from logs and metrics: by its name, by a
+// column that only changes have, or by kinds such as "deploy".
+func (d *decoder) isChanges(s *sheet) bool {
+	if s.has(levelField) || s.has(metricField, valueField) && !s.has(kindField) {
+		return false
+	}
+	hint := namesChange(d.Name[strings.LastIndexAny(d.Name, `/\`)+1:]) || namesChange(s.Header[s.columns[timeField]]) ||
+		s.has(kindField) && slices.ContainsFunc(s.Column(s.columns[kindField]), namesChange)
+	numbers := 0
+	for i, name := range s.Header {
+		switch key := table.Key(name); {
+		case slices.Contains([]string{"description", "change", "summary", "commit", "version", "revision", "flag"}, key):
+			hint = hint || !s.has(messageField) && !s.has(valueField)
+		case i == s.columns[timeField], i == s.columns[valueField], slices.Contains([]string{"id", "old", "new", "from", "to", "build"}, key):
+		case !s.isText(i) && s.Sample[0].Cells[i] != "":
+			numbers++
+		}
+	}
+	return hint && numbers == 0 && (!s.has(valueField) || s.has(kindField) || s.isText(s.columns[valueField]))
+}
+
+func namesChange(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"change", "deploy", "release", "rollout", "rollback", "flag", "config"},
+		func(word string) bool { return strings.Contains(text, word) })
+}
+
+func (d *decoder) changeTable(s *sheet) error {
+	return d.eachRow(s, "changes", func(at int64, row table.Row) error {
+		var details []string
+		for i, cell := range row.Cells {
+			switch key := table.Key(s.Header[i]); {
+			case cell == "", i == s.date, i == s.columns[timeField], i == s.columns[componentField]:
+			case key == "description", key == "summary", key == "change", i == s.columns[messageField]:
+				details = slices.Insert(details, 0, cell)
+			case i != s.columns[kindField]:
+				details = append(details, s.Header[i]+"="+cell)
+			}
+		}
+		e := s.entry(row.Cells)
+		if strings.Contains(e[kindField], " ") && slices.Contains(details, e[kindField]) {
+			e[kindField] = ""
+		}
+		d.to.AddChange(telemetry.Change{
+			Time: at, Component: e[componentField], Kind: strings.ToLower(cmp.Or(e[kindField], "change")),
+			Description: strings.Join(details, ", "), Source: d.Name,
+		})
+		return nil
+	})
+}
+
+func (d *decoder) spanTable(s *sheet) error {
+	if !s.has(componentField) {
+		return errors.New("the table of spans has no component or service column")
+	}
+	var numbers table.Numbers
+	scale := 1.0 // with no unit named, microseconds, as in Jaeger and Zipkin
+	if column := s.columns[durationField]; column >= 0 {
+		var err error
+		if numbers, err = table.LearnNumbers(s.Sample, []int{column}); err != nil {
+			return err
+		}
+		switch strings.TrimPrefix(strings.TrimPrefix(table.Key(s.Header[column]), "duration"), "latency") {
+		case "s", "seconds":
+			scale = 1e6
+		case "ms", "millis":
+			scale = 1e3
+		case "ns", "nano", "nanos":
+			scale = 1e-3
+		case "":
+			if _, unit, _ := numbers.Parse(s.Sample[0].Cells[column]); unit == "" {
+				d.to.Warnf("%s: durations name no unit, and were read as microseconds (duration_ms names another)", d.Name)
+			}
+		}
+	}
+	succeeded := s.has(statusField) && table.Key(s.Header[s.columns[statusField]]) == "success"
+	return d.eachRow(s, "traces", func(at int64, row table.Row) error {
+		e := s.entry(row.Cells)
+		span := telemetry.Span{
+			Trace: hashID(e[traceField]), ID: hashID(e[spanField]), Parent: hashID(e[parentField]),
+			Start: at, Component: e[componentField], Operation: e[operationField], Source: d.Name,
+			Failed: isFailure(e[statusField]) != (succeeded && e[statusField] != "") || isSet(e[errorField]),
+		}
+		switch value, unit, _ := numbers.Parse(e[durationField]); {
+		case !s.has(durationField):
+			end, err := d.time(e[endField], row.Line)
+			if span.Duration = end - at; err != nil {
+				return err
+			}
+		case math.IsNaN(value):
+			d.skip("a span with no duration was skipped", row.Line, e[durationField])
+			return nil
+		case unit == "s":
+			span.Duration = int64(math.Round(value * 1e6))
+		default:
+			span.Duration = int64(math.Round(value * scale))
+		}
+		d.to.AddSpan(span)
+		return nil
+	})
+}
+
+func hashID(id string) uint64 {
+	if len(id) < 8 && (table.IsMissing(id) || id == "root") {
+		return 0
+	}
+	return telemetry.HashID(id)
+}
+
+// isFailure reads a span's status: OpenTelemetry's name or number, an HTTP status, or a flag.
+func isFailure(status string) bool {
+	status = strings.ToLower(status)
+	return strings.Contains(status, "err") || strings.Contains(status, "fail") || len(status) == 3 && status[0] == '5' ||
+		status == "2" || status == "true" || status == "yes"
+}
+
+func isSet(flag string) bool {
+	return !table.IsMissing(flag) && flag != "0" && !strings.EqualFold(flag, "false") && !strings.EqualFold(flag, "no")
+}

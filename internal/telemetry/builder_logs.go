@@ -1,0 +1,162 @@
+package telemetry
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/redact"
+	"github.com/inquest-dev/inquest/internal/telemetry/drain"
+)
+
+// LogRecord is one log entry as read.
+type LogRecord struct {
+	Time              int64
+	Component, Source string
+	Level             Level // if unknown, the message's first words are asked
+	Trace, Span       uint64
+	Message           string // may span lines
+	Raw               string // the whole entry, if it holds more than Message
+}
+
+type logGroup struct {
+	component string
+	level     Level
+}
+
+// logBuilder packs events until their number is known, because growing a
+// slice of millions would need more than twice its final size.
+type logBuilder struct {
+	miner    drain.Miner
+	groupIDs map[logGroup]int32
+	groups   []LogTemplate
+	packed   [][]byte
+	count    int
+	lastTime int64
+}
+
+const packedChunk, maxPackedEvent = 64 << 10, 4 * binary.MaxVarintLen64
+
+// AddLog files a record under its template. Only templates and examples are
+// kept, so only they are masked.
+func (b *Builder) AddLog(r LogRecord) {
+	l := &b.logs
+	if r.Level == LevelUnknown {
+		r.Level = FindLevel(r.Message)
+	}
+	group, ok := l.groupIDs[logGroup{r.Component, r.Level}]
+	if !ok {
+		if l.groupIDs == nil {
+			l.groupIDs = map[logGroup]int32{}
+		}
+		group = int32(len(l.groups))
+		l.groupIDs[logGroup{strings.Clone(r.Component), r.Level}] = group
+		l.groups = append(l.groups, LogTemplate{Component: b.name("", r.Component), Source: b.name("", r.Source), Level: r.Level})
+	}
+	id := l.miner.Add(group, summary(r.Message), cmp.Or(r.Raw, r.Message))
+
+	if len(l.packed) == 0 || len(l.packed[len(l.packed)-1]) > packedChunk-maxPackedEvent {
+		l.packed = append(l.packed, make([]byte, 0, packedChunk))
+	}
+	chunk := &l.packed[len(l.packed)-1]
+	for _, field := range [...]int64{r.Time - l.lastTime, int64(id), int64(r.Trace), int64(r.Span)} {
+		*chunk = binary.AppendVarint(*chunk, field)
+	}
+	l.lastTime = r.Time
+	l.count++
+}
+
+// summary is a record's first line, and the exception that its stack trace names.
+func summary(message string) string {
+	first, rest, multiline := strings.Cut(message, "\n")
+	if !multiline {
+		return first
+	}
+	for line := range strings.Lines(rest) {
+		name, _, _ := strings.Cut(strings.TrimRight(line, "\r\n"), ":")
+		if !strings.ContainsAny(name, " \t") && (strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Error")) {
+			return first + " " + name
+		}
+	}
+	return first
+}
+
+func (b *Builder) finishLogs() {
+	l, logs := &b.logs, &b.data.Logs
+	if l.count == 0 {
+		return
+	}
+	templates, index := l.miner.Templates()
+	if l.miner.Coarse {
+		b.Warnf("the logs have more than %d kinds of line; later kinds are grouped by their first words", drain.MaxTemplates)
+	}
+	for _, mined := range templates {
+		t := l.groups[mined.Group]
+		t.Text, t.Example = redact.Text(mined.Text), redact.Text(strings.ToValidUTF8(mined.Example, "\uFFFD"))
+		t.Text = strings.ToValidUTF8(t.Text, "\uFFFD")
+		logs.Templates = append(logs.Templates, t)
+	}
+	logs.Events = make([]LogEvent, 0, l.count)
+	var now int64
+	for _, chunk := range l.packed {
+		for len(chunk) > 0 {
+			var fields [4]int64
+			for i := range fields {
+				value, size := binary.Varint(chunk)
+				fields[i], chunk = value, chunk[size:]
+			}
+			now += fields[0]
+			logs.Events = append(logs.Events, LogEvent{now, uint64(fields[2]), uint64(fields[3]), index[fields[1]]})
+		}
+	}
+	byTime := func(x, y LogEvent) int { return cmp.Compare(x.Time, y.Time) }
+	if !slices.IsSortedFunc(logs.Events, byTime) {
+		slices.SortStableFunc(logs.Events, byTime)
+	}
+}
+
+// ParseLevel reads a level's name, or its number in pino's and bunyan's scale.
+func ParseLevel(name string) Level {
+	var lower [13]byte
+	if len(name) > len(lower) {
+		return LevelUnknown
+	}
+	for i := range len(name) {
+		lower[i] = name[i] | 0x20
+	}
+	switch string(lower[:len(name)]) {
+	case "trace", "debug", "dbg", "fine", "verbose", "10", "20":
+		return LevelDebug
+	case "info", "inf", "information", "informational", "notice", "log", "note", "30":
+		return LevelInfo
+	case "warn", "warning", "wrn", "40":
+		return LevelWarn
+	case "error", "err", "eror", "severe", "50":
+		return LevelError
+	case "fatal", "ftl", "panic", "crit", "critical", "alert", "emerg", "emergency", "60":
+		return LevelFatal
+	}
+	return LevelUnknown
+}
+
+// FindLevel looks for a level among a line's first words: one in capitals or
+// brackets, or a first word before a colon. "No error found" has none.
+func FindLevel(line string) Level {
+	const reach = 80 // past a thread's name and a process id
+	line = line[:min(len(line), reach)]
+	for i := 0; i < len(line); i++ {
+		start := i
+		for i < len(line) && (line[i]|0x20)-'a' < 26 {
+			i++
+		}
+		if i-start < 3 {
+			continue
+		}
+		marked := line[i-1] < 'a' || start > 0 && line[start-1] == '[' || start == 0 && strings.HasPrefix(line[i:], ":")
+		if level := ParseLevel(line[start:i]); marked && level != LevelUnknown {
+			return level
+		}
+	}
+	return LevelUnknown
+}
