@@ -1,0 +1,118 @@
+package observe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/inquest-dev/inquest/internal/incident"
+)
+
+// extent returns the first and last times of the signals, leaving out changes,
+// whose record often reaches much further back. Both are 0 if there are none.
+func extent(signals []Signal) (first, last int64) {
+	first = math.MaxInt64
+	for i := range signals {
+		if s := &signals[i]; len(s.Times) > 0 && s.Role != Change {
+			first, last = min(first, s.Times[0]), max(last, s.Times[len(s.Times)-1])
+		}
+	}
+	return min(first, last), last
+}
+
+// findWindow anchors the incident at its stated start. With none, or one that
+// the data does not reach, it anchors where the most changed.
+func findWindow(signals []Signal, inc incident.Incident) Window {
+	first, last := extent(signals)
+	w := Window{Anchor: inc.Start.UnixMicro(), End: last}
+	if end := inc.End.UnixMicro(); !inc.End.IsZero() && end > first {
+		w.End = min(end, last)
+	}
+	if inc.Start.IsZero() || w.Anchor <= first || w.Anchor > w.End {
+		w.Anchor = searchAnchor(signals, first, w.End)
+	}
+	return w
+}
+
+// searchAnchor tries moments across the data, close enough together that any
+// episode falls in the zone of one, and returns the onset of the worst trouble.
+func searchAnchor(signals []Signal, first, last int64) int64 {
+	const fewest, most = 8, 96
+	probes := min(most, max(fewest, (last-first)/horizon))
+	// The search needs only the gist, so it leaves out signals that cannot matter.
+	sample := slices.DeleteFunc(slices.Clone(signals), func(s Signal) bool { return s.Role == Detail || s.Role == Change || !restless(&s) })
+	anchor, worst := last, 0.0
+	for i := probes; i >= 1; i-- {
+		probe := first + (last-first)*i/probes
+		observations := measureAll(sample, Window{Anchor: probe, End: last})
+		if trouble := trouble(observations); trouble > 1.05*worst {
+			worst, anchor = trouble, probe
+			if o := medianOnset(observations); o != nil && o.Onset > first {
+				anchor = o.Onset
+			}
+		}
+	}
+	return anchor
+}
+
+// restless reports whether a signal ever leaves its usual range, which most never do.
+func restless(s *Signal) bool {
+	values := sorted(s.Values[:len(s.Values)/3], 1)
+	if len(values) < sustainedSamples || s.Trials != nil || s.Event {
+		return true
+	}
+	centre := quantile(values, 0.5)
+	reach := (noiseSigmas + 1) * max((quantile(values, 0.75)-quantile(values, 0.25))/1.35, s.leastNoise(centre))
+	outside := 0
+	for _, v := range s.Values {
+		if math.Abs(v-centre) > max(reach, s.Floor) {
+			outside++
+		}
+	}
+	return outside >= 2
+}
+
+// trouble sums each component's worst abnormality, so that many series of one do not outvote the rest.
+func trouble(strongestFirst []*Observation) float64 {
+	var sum float64
+	counted := map[[2]string]bool{}
+	for _, o := range strongestFirst {
+		if key := [2]string{o.Component, family(o.Role)}; o.Abnormal() && !counted[key] {
+			counted[key] = true
+			sum += math.Pow(o.Strength, 4)
+		}
+	}
+	return sum
+}
+
+// medianOnset returns the abnormal observation in the middle by onset, the strong counting most.
+func medianOnset(observations []*Observation) *Observation {
+	abnormal := slices.DeleteFunc(slices.Clone(observations), func(o *Observation) bool { return !o.Abnormal() || o.Role == Change })
+	slices.SortStableFunc(abnormal, func(a, b *Observation) int { return cmp.Compare(a.Onset, b.Onset) })
+	var half float64
+	for _, o := range abnormal {
+		half += math.Pow(o.Strength, 4) / 2
+	}
+	for _, o := range abnormal {
+		if half -= math.Pow(o.Strength, 4); half <= 0 {
+			return o
+		}
+	}
+	return nil
+}
+
+// findOnset dates the trouble by the harm that the alert is about, else by all that is abnormal.
+func (p *Picture) findOnset() *Observation {
+	var alerted []*Observation
+	for _, name := range p.Alert.Components {
+		for _, o := range p.Component(name).Observations {
+			if o.Harm != "" && (p.Alert.Harm == "" || o.Harm == p.Alert.Harm) {
+				alerted = append(alerted, o)
+			}
+		}
+	}
+	if o := medianOnset(alerted); o != nil {
+		return o
+	}
+	return medianOnset(p.Observations)
+}

@@ -1,0 +1,258 @@
+package observe
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed vocabulary.yaml
+var builtinVocabulary []byte
+
+// Role is what a signal measures, such as "cpu.usage".
+type Role string
+
+// The roles that code, and not only the vocabulary, has to name.
+const (
+	Requests      Role = "requests"
+	Latency       Role = "latency"
+	Errors        Role = "errors"
+	Up            Role = "up"
+	Restarts      Role = "restarts"
+	Change        Role = "change"
+	LinkGap       Role = "link.gap"
+	Detail        Role = "detail"
+	Unknown       Role = "unknown"
+	clientCalls   Role = "requests.client"
+	clientLatency Role = "latency.client"
+	clientErrors  Role = "errors.client"
+	refused       Role = "errors.refused"
+	started       Role = "started"
+	uptime        Role = "uptime"
+	unanswered    Role = "link.unanswered"
+	ownTime       Role = "span.own"
+	leafTime      Role = "span.leaf"
+	missingStep   Role = "step.missing"
+	errorLog      Role = "log.error"
+	warningLog    Role = "log.warning"
+	otherLog      Role = "log.other"
+)
+
+// Is reports whether the role is one of these, or in one of these families:
+// "cpu.*" covers "cpu.usage".
+func (r Role) Is(patterns ...Role) bool {
+	return slices.ContainsFunc(patterns, func(p Role) bool {
+		family, wild := strings.CutSuffix(string(p), "*")
+		return p == r || wild && strings.HasPrefix(string(r), family)
+	})
+}
+
+// Harm is the way in which users feel a signal getting worse.
+type Harm string
+
+// The kinds of harm.
+const (
+	Slow    Harm = "slow"
+	Failing Harm = "failing"
+)
+
+// Vocabulary maps the names in telemetry to components and roles.
+type Vocabulary struct {
+	Roles          map[Role]roleSpec             `yaml:"roles"`
+	Rules          []rule                        `yaml:"rules"`
+	LogRules       []logRule                     `yaml:"log_rules"`
+	FailureWords   []string                      `yaml:"failure_words"`
+	Units          map[string]map[string]float64 `yaml:"units"`
+	Qualifiers     []string                      `yaml:"qualifiers"`
+	Namespaces     []string                      `yaml:"namespaces"`
+	HostWords      []string                      `yaml:"host_words"`
+	Labels         map[string][]string           `yaml:"labels"`
+	FailedStatuses []string                      `yaml:"failed_statuses"`
+	RelayWords     []string                      `yaml:"relay_words"`
+	AlertWords     map[Harm][]string             `yaml:"alert_words"`
+
+	known map[string]bool // every word that the rules, units and qualifiers use
+}
+
+type roleSpec struct {
+	Label       string  `yaml:"label"`
+	Weight      float64 `yaml:"weight"`
+	FarWeight   float64 `yaml:"far_weight"`
+	Floor       float64 `yaml:"floor"`
+	ShareFloor  float64 `yaml:"share_floor"`
+	Unit        string  `yaml:"unit"`
+	Harm        Harm    `yaml:"harm"`
+	Flow        bool    `yaml:"flow"`
+	Sparse      bool    `yaml:"sparse"`
+	Event       bool    `yaml:"event"`
+	BothWays    bool    `yaml:"both_ways"`
+	Accumulates bool    `yaml:"accumulates"`
+	AsRate      Role    `yaml:"as_rate"`
+}
+
+type rule struct {
+	Role    Role   `yaml:"role"`
+	Match   string `yaml:"match"`
+	Inverse bool   `yaml:"inverse"`
+	Limit   bool   `yaml:"limit"`
+	Share   bool   `yaml:"share"`
+
+	needs   [][]string
+	forbids []string
+}
+
+type logRule struct {
+	Role    Role     `yaml:"role"`
+	Phrases []string `yaml:"phrases"`
+}
+
+// LoadVocabulary returns the built-in vocabulary extended by the files, whose
+// entries take precedence.
+func LoadVocabulary(files ...string) (*Vocabulary, error) {
+	v, err := parseVocabulary(builtinVocabulary)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range files {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		extra, err := parseVocabulary(text)
+		if err == nil {
+			v.extend(extra)
+			err = v.validate()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	v.compile()
+	return v, nil
+}
+
+func parseVocabulary(text []byte) (*Vocabulary, error) {
+	dec := yaml.NewDecoder(bytes.NewReader(text))
+	dec.KnownFields(true)
+	v := &Vocabulary{}
+	if err := dec.Decode(v); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return v, nil
+}
+
+func (v *Vocabulary) extend(extra *Vocabulary) {
+	maps.Copy(v.Roles, extra.Roles)
+	v.Rules = append(extra.Rules, v.Rules...)
+	v.LogRules = append(extra.LogRules, v.LogRules...)
+	v.FailureWords = append(v.FailureWords, extra.FailureWords...)
+	v.Qualifiers = append(v.Qualifiers, extra.Qualifiers...)
+	v.Namespaces = append(v.Namespaces, extra.Namespaces...)
+	v.HostWords = append(v.HostWords, extra.HostWords...)
+	v.FailedStatuses = append(v.FailedStatuses, extra.FailedStatuses...)
+	v.RelayWords = append(v.RelayWords, extra.RelayWords...)
+	for unit, words := range extra.Units {
+		maps.Insert(words, maps.All(v.Units[unit]))
+		v.Units[unit] = words
+	}
+	for purpose, names := range extra.Labels {
+		v.Labels[purpose] = append(names, v.Labels[purpose]...)
+	}
+	for harm, words := range extra.AlertWords {
+		v.AlertWords[harm] = append(words, v.AlertWords[harm]...)
+	}
+}
+
+func (v *Vocabulary) validate() error {
+	var errs []error
+	for _, r := range v.Rules {
+		if !v.Has(r.Role) || strings.TrimSpace(r.Match) == "" {
+			errs = append(errs, fmt.Errorf("rule %q: it needs words to match and a known role, not %q", r.Match, r.Role))
+		}
+	}
+	for _, r := range v.LogRules {
+		if !v.Has(r.Role) {
+			errs = append(errs, fmt.Errorf("log rule %q: unknown role %q", r.Phrases, r.Role))
+		}
+	}
+	for role, spec := range v.Roles {
+		if spec.Weight < 0 || spec.Weight > 1 || spec.FarWeight < 0 || spec.FarWeight > 1 {
+			errs = append(errs, fmt.Errorf("role %s: weights are between 0 and 1", role))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (v *Vocabulary) compile() {
+	v.known = map[string]bool{}
+	learn := func(words ...string) {
+		for _, w := range words {
+			v.known[w] = true
+		}
+	}
+	for i := range v.Rules {
+		r := &v.Rules[i]
+		for term := range strings.FieldsSeq(strings.ToLower(r.Match)) {
+			if word, forbidden := strings.CutPrefix(term, "!"); forbidden {
+				r.forbids = append(r.forbids, word)
+			} else {
+				r.needs = append(r.needs, strings.Split(term, "|"))
+			}
+		}
+		learn(r.forbids...)
+		learn(slices.Concat(r.needs...)...)
+	}
+	for _, words := range v.Units {
+		learn(slices.Collect(maps.Keys(words))...)
+	}
+	learn(v.Qualifiers...)
+	learn(v.FailureWords...)
+}
+
+// Has reports whether a role, or a family such as "cpu.*", is defined.
+func (v *Vocabulary) Has(pattern Role) bool {
+	for role := range v.Roles {
+		if role.Is(pattern) {
+			return true
+		}
+	}
+	return false
+}
+
+// Label is the role in plain words.
+func (v *Vocabulary) Label(role Role) string {
+	if spec, ok := v.Roles[role]; ok && spec.Label != "" {
+		return spec.Label
+	}
+	return strings.TrimSuffix(string(role), ".*")
+}
+
+// Words returns the words by which a metric with that role may be recognised.
+func (v *Vocabulary) Words(patterns ...Role) []string {
+	var words []string
+	for _, r := range v.Rules {
+		if r.Role.Is(patterns...) {
+			words = append(words, r.needs[0]...)
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// match returns the first rule that fits the words.
+func (v *Vocabulary) match(words wordSet) rule {
+	for _, r := range v.Rules {
+		if !slices.ContainsFunc(r.needs, func(either []string) bool { return !words.has(either...) }) && !words.has(r.forbids...) {
+			return r
+		}
+	}
+	return rule{Role: Unknown}
+}
