@@ -12,10 +12,13 @@ type bar struct {
 	confidence float64 // in the leading claim, which says what is wrong
 }
 
+// ClearMargin is the share of the budget by which a resolved cause leads its
+// rival: more than a low-priority claim is worth.
+const ClearMargin = 0.16
+
 var (
-	// To be resolved, about three quarters of the budget must be won, and the
-	// rival must trail by more than a low-priority claim is worth.
-	resolvedBar = bar{score: 0.72, margin: 0.16, confidence: 0.75}
+	// To be resolved, about three quarters of the budget must be won.
+	resolvedBar = bar{score: 0.72, margin: ClearMargin, confidence: 0.75}
 	// A provisional answer may have a close rival or one open question, but its
 	// anomaly must still be more than the noise that healthy systems make.
 	provisionalBar = bar{score: 0.6, margin: 0.03, confidence: 0.7}
@@ -34,6 +37,9 @@ func (s *State) terminate(ballots map[string]ballot) (Status, string) {
 	case slices.ContainsFunc(s.Conflicts, func(c Conflict) bool { return c.Key && c.Hypothesis == best.ID }):
 		return s.open("the evidence conflicts with the leading hypothesis")
 	}
+	if slices.ContainsFunc(best.Claims, func(c Claim) bool { return c.Priority == High && c.Support == 0 }) {
+		return s.open("a deciding claim of the leading hypothesis is not supported")
+	}
 	if shortfall := s.shortOf(provisionalBar, ballots); shortfall != "" {
 		return s.open(shortfall)
 	}
@@ -43,8 +49,10 @@ func (s *State) terminate(ballots map[string]ballot) (Status, string) {
 	for _, c := range best.Claims {
 		b := ballots[c.ID]
 		switch {
-		case c.Priority == High && (c.Support == 0 || b[0].Basis != Measured):
+		case c.Priority == High && b[0].Basis != Measured:
 			return ProvisionallyResolved, "a deciding claim has no measured support"
+		case c.Support == 0 && c.Contradiction == 0:
+			return ProvisionallyResolved, "one of its claims could not be checked"
 		case c.Priority != Low && c.Contradiction > 0:
 			return ProvisionallyResolved, "some evidence speaks against it"
 		}
@@ -66,6 +74,11 @@ func (s *State) shortOf(b bar, ballots map[string]ballot) string {
 		return fmt.Sprintf("%s on %s fits the evidence nearly as well", rival.Kind, rival.Component)
 	}
 	return ""
+}
+
+// Standalone reports whether a hypothesis is supported well enough to close on, were it the only one.
+func (s *State) Standalone(h Hypothesis) bool {
+	return h.Score >= provisionalBar.score*s.Rules.Budget() && h.Claims[0].Support >= provisionalBar.confidence*High.Weight()
 }
 
 // Rival returns the best live hypothesis that names another cause than the

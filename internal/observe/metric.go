@@ -111,22 +111,17 @@ func (v *Vocabulary) metricSignals(series []telemetry.Series, system *System, fa
 
 	own := map[[2]string]bool{}
 	for _, m := range metrics {
-		own[[2]string{m.component, family(m.rule.Role)}] = own[[2]string{m.component, family(m.rule.Role)}] || !m.ofHost
+		own[[2]string{m.component, m.rule.Role.Family()}] = own[[2]string{m.component, m.rule.Role.Family()}] || !m.ofHost
 	}
 	for _, m := range metrics {
 		s := v.signal(m)
 		// A machine's figure filed under a service that has its own is shared with the neighbours.
-		if m.ofHost && m.host != m.component && own[[2]string{m.component, family(s.Role)}] {
+		if m.ofHost && m.host != m.component && own[[2]string{m.component, s.Role.Family()}] {
 			s.Role, s.Weight, s.FarWeight = Detail, v.Roles[Detail].Weight, 0
 		}
 		signals = append(signals, s)
 	}
 	return signals
-}
-
-func family(r Role) string {
-	name, _, _ := strings.Cut(string(r), ".")
-	return name
 }
 
 func (v *Vocabulary) signal(m *metric) Signal {
@@ -140,7 +135,7 @@ func (v *Vocabulary) signal(m *metric) Signal {
 		return s
 	}
 	s.Profile = v.profileOf(m)
-	s.Inverse = m.rule.Inverse
+	s.Inverse, s.Mean = m.rule.Inverse, m.words.has("avg", "average", "mean", "sum")
 	return s
 }
 

@@ -77,7 +77,7 @@ func trouble(strongestFirst []*Observation) float64 {
 	var sum float64
 	counted := map[[2]string]bool{}
 	for _, o := range strongestFirst {
-		if key := [2]string{o.Component, family(o.Role)}; o.Abnormal() && !counted[key] {
+		if key := [2]string{o.Component, o.Role.Family()}; o.Abnormal() && !counted[key] {
 			counted[key] = true
 			sum += math.Pow(o.Strength, 4)
 		}

@@ -44,6 +44,7 @@ type Profile struct {
 	FarWeight float64 `json:"far_weight,omitempty"`
 	Harm      Harm    `json:"harm,omitempty"`
 
+	Mean        bool `json:"mean,omitempty"`        // an average over requests, not a percentile
 	Inverse     bool `json:"inverse,omitempty"`     // lower is worse
 	BothWays    bool `json:"both_ways,omitempty"`   // a move the other way is notable too
 	Sparse      bool `json:"sparse,omitempty"`      // comes in bursts: compare means

@@ -1,6 +1,9 @@
 package observe
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // maxFactor caps a ratio whose denominator is zero.
 const maxFactor = 1000
@@ -22,6 +25,14 @@ func (p *Profile) load(value float64) float64 {
 	}
 	return math.Abs(value)
 }
+
+// Added is how much more of the bad thing there is, in the signal's unit where that is known.
+func (o *Observation) Added() float64 {
+	return math.Abs(o.Level-o.Baseline) * cmp.Or(o.Scale, 1)
+}
+
+// IsShare reports whether the values are a part of a whole.
+func (p *Profile) IsShare() bool { return p.Unit == unitShare }
 
 func (p *Profile) leastNoise(value float64) float64 {
 	return max(relativeNoise*p.load(value), 1e-12)

@@ -18,7 +18,7 @@ const minCases = 4
 
 // spanSignals measures where the time of requests goes, and which of them fail.
 func (v *Vocabulary) spanSignals(f *forest, system *System) []Signal {
-	var own, leaves, failures collector[operation]
+	var durations, own, leaves, failures collector[operation]
 	var gaps collector[link]
 	ownTimes := make([]int64, len(f.spans))
 	failed := make([]bool, len(f.spans))
@@ -47,6 +47,7 @@ func (v *Vocabulary) spanSignals(f *forest, system *System) []Signal {
 	}
 	for n, s := range f.spans {
 		if i := int32(n); f.enters(i) {
+			durations.add(f.operation(i), point{s.Start, seconds(s.Duration)})
 			own.add(f.operation(i), point{s.Start, seconds(ownTimes[i])})
 			failures.add(f.operation(i), outcome(s.Start, failed[i]))
 		}
@@ -58,6 +59,9 @@ func (v *Vocabulary) spanSignals(f *forest, system *System) []Signal {
 			s.Profile = v.scaledProfile(s.Role, 1)
 			signals = append(signals, withMedians(s, points))
 		}
+	}
+	for op, points := range durations.all {
+		timed(Signal{Name: "duration of " + op.name + " on " + op.component, Component: op.component, Role: Latency, Source: op.source}, points)
 	}
 	for op, points := range own.all {
 		timed(Signal{Name: "own time of " + op.component + " in " + op.name, Component: op.component, Role: ownTime, Source: op.source}, points)
@@ -93,7 +97,7 @@ func (v *Vocabulary) unansweredSignals(f *forest, callees map[operation]map[stri
 	for l, points := range calls.all {
 		s := Signal{
 			Name: "unanswered share of calls from " + l.caller + " to " + l.callee, Component: l.callee, Caller: l.caller,
-			Role: unanswered, Source: l.source, Profile: v.profile(unanswered),
+			Role: Unanswered, Source: l.source, Profile: v.profile(Unanswered),
 		}
 		signals = append(signals, withShares(s, points))
 	}

@@ -37,7 +37,7 @@ const (
 	refused       Role = "errors.refused"
 	started       Role = "started"
 	uptime        Role = "uptime"
-	unanswered    Role = "link.unanswered"
+	Unanswered    Role = "link.unanswered"
 	ownTime       Role = "span.own"
 	leafTime      Role = "span.leaf"
 	missingStep   Role = "step.missing"
@@ -45,6 +45,18 @@ const (
 	warningLog    Role = "log.warning"
 	otherLog      Role = "log.other"
 )
+
+// Waits are the roles that measure time spent waiting for something else.
+var Waits = []Role{LinkGap, clientLatency, leafTime}
+
+// Echoes are the roles, beside harm itself, in which a callee's fault shows on its callers.
+var Echoes = []Role{clientErrors, clientCalls, warningLog, otherLog, Detail, "connections.*"}
+
+// Family is the "cpu" of "cpu.usage".
+func (r Role) Family() string {
+	name, _, _ := strings.Cut(string(r), ".")
+	return name
+}
 
 // Is reports whether the role is one of these, or in one of these families:
 // "cpu.*" covers "cpu.usage".

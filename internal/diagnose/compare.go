@@ -1,0 +1,104 @@
+package diagnose
+
+import (
+	"math"
+	"time"
+
+	"github.com/inquest-dev/inquest/internal/observe"
+)
+
+// comparison says how well one abnormal observation explains another, from 0 to 1.
+type comparison func(s *scene, cause, effect *observe.Observation) float64
+
+const (
+	whenAccounts = "accounts"
+	whenMost     = "most" // as "strong", and only if two thirds of the scope is abnormal
+)
+
+var comparisons = map[string]comparison{
+	"strong":       strong,
+	whenMost:       strong,
+	"stronger":     stronger,
+	"proportional": proportional,
+	"count":        func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 0.15, 0.45) },
+	"dwarfs":       func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 3, 8) },
+	"outgrows":     outgrows,
+	"earlier":      earlier,
+	"no_later":     noLater,
+	"just_before":  justBefore,
+	whenAccounts:   accounts,
+}
+
+// strong: any clear-cut anomaly of that kind would do it.
+func strong(_ *scene, cause, _ *observe.Observation) float64 {
+	return sure * between(cause.Strength, 0.45, 0.85)
+}
+
+// stronger: the two can drive each other, so the plainer anomaly is taken for the cause.
+func stronger(_ *scene, cause, effect *observe.Observation) float64 {
+	return cause.Strength * between(cause.Strength-effect.Strength, -0.2, 0)
+}
+
+// proportional: work grows with what asks for it. Queues make the effect grow
+// faster, but a tenth more requests do not use ten times the CPU.
+func proportional(_ *scene, cause, effect *observe.Observation) float64 {
+	// Past this a factor says only that the baseline was near zero.
+	const mostTelling = 50
+	share := math.Log(cause.Factor) / math.Log(min(max(effect.Factor, 1.5), mostTelling))
+	return sure * between(cause.Strength, 0.3, 0.6) * between(share, 0.2, 0.55)
+}
+
+// byCount compares things that come one for one, such as sockets and descriptors.
+func byCount(cause, effect *observe.Observation, low, high float64) float64 {
+	if cause.IsShare() || effect.IsShare() || effect.Added() == 0 {
+		return 0
+	}
+	return cause.Strength * between(cause.Added()/effect.Added(), low, high)
+}
+
+// outgrows: the cause multiplied far more than the effect did.
+func outgrows(_ *scene, cause, effect *observe.Observation) float64 {
+	return cause.Strength * between(cause.Factor/max(effect.Factor, 1), 1.5, 4)
+}
+
+// lag is by how much b certainly began after a; it is negative if before, and 0 if the samples cannot tell.
+func lag(a, b *observe.Observation) time.Duration {
+	switch {
+	case b.Onset-b.Resolution > a.Onset:
+		return time.Duration(b.Onset-b.Resolution-a.Onset) * time.Microsecond
+	case a.Onset-a.Resolution > b.Onset:
+		return -time.Duration(a.Onset-a.Resolution-b.Onset) * time.Microsecond
+	}
+	return 0
+}
+
+func earlier(s *scene, cause, effect *observe.Observation) float64 {
+	if lag(cause, effect) <= 0 {
+		return 0
+	}
+	return strong(s, cause, effect)
+}
+
+func noLater(s *scene, cause, effect *observe.Observation) float64 {
+	if lag(cause, effect) < 0 {
+		return 0
+	}
+	return strong(s, cause, effect)
+}
+
+// justBefore: a change explains what begins in the minutes after it. A change
+// is often logged when its rollout ends, so it may seem a little late.
+func justBefore(_ *scene, cause, effect *observe.Observation) float64 {
+	delay := lag(cause, effect)
+	if delay < -30*time.Second {
+		return 0
+	}
+	return cause.Weight * (1 - between(delay.Minutes(), 5, 30))
+}
+
+// accounts: a dependency explains its caller if it adds enough delay, or fails enough requests.
+func accounts(s *scene, cause, effect *observe.Observation) float64 {
+	return sure * between(cause.Strength, 0.25, 0.65) * between(s.portion(cause, effect), 0.08, 0.35)
+}
+
+func between(x, low, high float64) float64 { return min(1, max(0, (x-low)/(high-low))) }

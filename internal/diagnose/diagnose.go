@@ -1,0 +1,181 @@
+// Package diagnose runs the rounds of an investigation: triage raises
+// hypotheses from a catalog of failure modes, domain experts assess their
+// claims against the observations, and package justify decides.
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/inquest-dev/inquest/internal/incident"
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/observe"
+	"github.com/inquest-dev/inquest/internal/telemetry"
+)
+
+// Request is what a diagnosis works from.
+type Request struct {
+	Incident  incident.Incident
+	Data      *telemetry.Dataset
+	Knowledge Knowledge
+	Settings  Settings
+	// FollowUp, if set, fetches series that the experts lack. It returns only new ones.
+	FollowUp func(ctx context.Context, need Need) ([]telemetry.Series, error)
+	// Invocation is the arguments that name the telemetry, for next checks to repeat.
+	Invocation []string
+}
+
+// Need is telemetry that would help to decide a claim.
+type Need struct {
+	Component string
+	// Words are those by which the wanted metrics' names may be recognised.
+	Words []string
+}
+
+func (s *scene) need(component string, roles []observe.Role) Need {
+	if len(roles) == 0 {
+		return Need{}
+	}
+	return Need{component, s.Vocabulary.Words(roles...)}
+}
+
+// inquiry is one diagnosis in progress.
+type inquiry struct {
+	Request
+	*scene
+	state   *justify.State
+	waiting []*candidate
+	tested  []*candidate
+	// cited are the observations that evidence was read from, by evidence id.
+	cited    map[string]*observe.Observation
+	evidence map[*observe.Observation]string
+	needs    []Need
+	asked    map[string]bool
+}
+
+// Run diagnoses an incident.
+func Run(ctx context.Context, r Request) (*Diagnosis, error) {
+	return RunOn(ctx, r, observe.Observe(r.Data, r.Incident, r.Knowledge.Vocabulary))
+}
+
+// RunOn is Run for telemetry that has already been observed.
+func RunOn(ctx context.Context, r Request, picture *observe.Picture) (*Diagnosis, error) {
+	q := &inquiry{
+		Request: r, state: justify.New(r.Settings.Rules),
+		cited: map[string]*observe.Observation{}, evidence: map[*observe.Observation]string{}, asked: map[string]bool{},
+	}
+	q.survey(picture)
+	for more := true; more; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := q.round(ctx); err != nil {
+			return nil, err
+		}
+		more = q.state.Round() <= r.Settings.Rounds && (len(q.challengers()) > 0 || len(q.openNeeds()) > 0)
+	}
+	return q.conclude(), nil
+}
+
+// survey takes in a picture and lists the suspects that are not yet tested.
+func (q *inquiry) survey(picture *observe.Picture) {
+	q.scene = newScene(picture)
+	q.waiting = slices.DeleteFunc(q.triage(q.Knowledge.Catalog), func(c *candidate) bool { return slices.ContainsFunc(q.tested, c.same) })
+	abnormal := len(observations(q.Observations).abnormal())
+	q.state.Log(justify.Triaged, "", fmt.Sprintf("%d of %d signals are abnormal and suggest %d causes", abnormal, len(q.Observations), len(q.waiting)))
+}
+
+// round fetches what the last round lacked, admits challengers, has the experts
+// assess every open claim, and lets justify decide.
+func (q *inquiry) round(ctx context.Context) error {
+	var open []*candidate
+	if q.followUp(ctx) {
+		q.survey(observe.Observe(q.Data, q.Incident, q.Knowledge.Vocabulary))
+		for _, c := range q.tested {
+			q.sight(c)
+		}
+		open = slices.Clone(q.tested)
+	}
+	challengers := q.challengers()
+	if len(q.tested) > 0 && len(challengers) > 0 {
+		q.state.Log(justify.Refreshed, "", q.whyRefresh())
+	}
+	if len(q.tested) == 0 && len(challengers) == 1 && !q.alone() {
+		if foil := q.foil(q.Knowledge.Catalog, challengers[0]); foil != nil {
+			challengers = append(challengers, foil)
+		}
+	}
+	for _, c := range challengers {
+		if err := q.propose(c); err != nil {
+			return err
+		}
+	}
+	if err := q.consult(append(open, challengers...)); err != nil {
+		return err
+	}
+	q.state.Decide()
+	return nil
+}
+
+// alone reports whether an ablation leaves the first hypothesis without rivals.
+func (q *inquiry) alone() bool {
+	return q.Settings.Without == Competition || q.Settings.Without == Adjudication
+}
+
+// challengers picks the suspects to test next: first those that an assessment
+// pointed to, then the most salient. Once the leader is strong, only those that
+// could still come close to it are worth a round.
+func (q *inquiry) challengers() []*candidate {
+	if q.alone() {
+		return slices.Clone(q.waiting[:min(len(q.waiting), max(0, 1-len(q.tested)))])
+	}
+	var blamed, others []*candidate
+	for _, c := range q.waiting {
+		switch {
+		case c.blamedBy != "":
+			blamed = append(blamed, c)
+		case q.couldMatter(c):
+			others = append(others, c)
+		}
+	}
+	picked := slices.Concat(blamed, others)
+	return picked[:min(len(picked), q.Settings.Hypotheses)]
+}
+
+// couldMatter reports whether a suspect would rival the leader if all its other claims held.
+func (q *inquiry) couldMatter(c *candidate) bool {
+	best, budget := q.state.Best(), q.Settings.Budget()
+	if best == nil {
+		return true
+	}
+	first := justify.Slots[0].Weight()
+	return first*c.salience+sure*(budget-first) >= best.Score-justify.ClearMargin*budget
+}
+
+func (q *inquiry) whyRefresh() string {
+	if q.state.Best().Status != justify.CurrentBest || !q.state.Status.Closed() {
+		return "every hypothesis so far is weak or contested"
+	}
+	return "untested suspects could still rival " + q.state.Best().ID
+}
+
+func (q *inquiry) propose(c *candidate) (err error) {
+	h := justify.Hypothesis{Component: c.component, Kind: c.mode.Kind, Mode: c.mode.ID, Statement: c.fill(c.mode.Statement)}
+	switch {
+	case c.lead == nil:
+		h.Context = "raised so that the only suspect has a rival"
+	case c.blamedBy != "":
+		h.Context = "raised because it explains " + c.blamedBy
+	default:
+		h.Context = "raised in triage by " + q.name(c.lead)
+	}
+	var claims []string
+	for _, claim := range c.mode.Claims {
+		claims = append(claims, c.fill(claim.Statement))
+	}
+	c.hypothesis, err = q.state.Propose(h, claims...)
+	q.tested = append(q.tested, c)
+	q.waiting = slices.DeleteFunc(q.waiting, c.same)
+	return err
+}

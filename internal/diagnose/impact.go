@@ -1,0 +1,133 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/observe"
+)
+
+// saturated is the share of a limit from which using it up is harm in itself.
+const saturated = 0.9
+
+// harms checks that the suspect is no bystander: that it or its callers are
+// hurt, and that it can make up the harm that the alert is about.
+func harms(s *scene, c *candidate, _ *claimSpec) outcome {
+	if c.lead == nil {
+		return insufficient(Need{}, "There is no anomaly on %s to trace.", c.component)
+	}
+	reach := s.reach(c)
+	measured := s.on(anyRole, reach...).harmful()
+	hurt := measured.abnormal()
+	alerted := s.alerted()
+	if len(alerted) > 0 && s.mapped && !slices.Contains(reach, alerted[0].Component) && s.connected(c.component) {
+		rationale := fmt.Sprintf("No chain of calls leads from %s to %s, where %s", alerted[0].Component, c.component, sentence(alerted[0]))
+		return outcome{verdict: justify.Contradicts, confidence: 0.6, rationale: rationale, cited: alerted[:1]}
+	}
+	if o, confidence := s.worstAccountedFor(c, hurt, alerted); o != nil {
+		return outcome{verdict: justify.Supports, confidence: confidence, rationale: sentence(o), cited: observations{o}}
+	}
+	switch {
+	case c.lead.Fullness >= saturated:
+		return outcome{verdict: justify.Supports, confidence: 0.6, rationale: "It is at its limit: " + sentence(c.lead), cited: observations{c.lead}}
+	case c.lead.Caller != "":
+		return outcome{verdict: justify.Supports, confidence: 0.6 * c.lead.Strength, rationale: "Its callers wait: " + sentence(c.lead), cited: observations{c.lead}}
+	case len(measured) == 0:
+		wanted := s.need(c.component, []observe.Role{observe.Latency, observe.Errors})
+		return insufficient(wanted, "There is no latency or error telemetry for %s or its callers, so the harm is unknown.", c.component)
+	}
+	return outcome{
+		verdict: justify.Contradicts, confidence: 0.5, cited: measured.onePer(byRole, maxCited),
+		rationale: fmt.Sprintf("Neither %s nor its callers became slower or failed more.", c.component),
+	}
+}
+
+// reach lists the components that a fault of the suspect could hurt.
+func (s *scene) reach(c *candidate) []string {
+	reach := s.group(c.component)
+	collect := func(other, _ *observe.Component) bool {
+		if !slices.Contains(reach, other.Name) {
+			reach = append(reach, other.Name)
+		}
+		return true
+	}
+	for _, name := range s.group(c.component) {
+		s.Walk(name, observe.Upstream, collect)
+		if c.mode.Downstream {
+			s.Walk(name, observe.Downstream, collect)
+		}
+	}
+	return reach
+}
+
+// connected reports whether the topology covers the component or what runs on it.
+func (s *scene) connected(name string) bool {
+	return slices.ContainsFunc(s.group(name), func(n string) bool { return len(s.Component(n).Callers)+len(s.Component(n).Callees) > 0 })
+}
+
+// alerted returns the harm that the alert is about, where it shows in the data.
+func (s *scene) alerted() observations {
+	return s.on(anyRole, s.Alert.Components...).abnormal().where(func(o *observe.Observation) bool {
+		return o.Harm != "" && (s.Alert.Harm == "" || o.Harm == s.Alert.Harm)
+	})
+}
+
+// worstAccountedFor picks the harm that best shows the suspect's effect. Harm
+// counts in full where the suspect can make up what the alert is about, and
+// less where it stays local or is of another kind than the alert names.
+func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (worst *observe.Observation, confidence float64) {
+	source := c.lead
+	if harmOf(source) == "" {
+		source = s.harm(c.component)
+	}
+	for _, o := range hurt {
+		fit := 1.0
+		if source != nil && o.Component != c.component {
+			fit = 0.4 + 0.6*min(1, s.portion(source, o))
+		}
+		strength := o.Strength
+		switch {
+		case slices.Contains(alerted, o):
+			strength = max(strength, 0.9) // the alert already vouches for it
+		case len(alerted) > 0:
+			fit *= 0.4
+		case s.Alert.Harm != "" && o.Harm != s.Alert.Harm:
+			fit *= 0.4
+		case o.Component == c.component && harmOf(c.lead) == observe.Slow && len(s.Component(c.component).Callers) > 0:
+			fit *= 0.6 // slowness that no caller feels
+		}
+		if fit*strength > confidence {
+			worst, confidence = o, fit*strength
+		}
+	}
+	return worst, min(sure, confidence)
+}
+
+// Metrics are scraped and averaged, so two series of one fault may seem this far apart.
+const simultaneous = 90 * time.Second
+
+// coincides checks that the anomaly did not begin after the trouble, nor
+// persist from a time when all was well. A leak is allowed its head start.
+func coincides(s *scene, c *candidate, _ *claimSpec) outcome {
+	if c.lead == nil || s.Onset == nil {
+		return insufficient(Need{}, "There is no onset to compare.")
+	}
+	lead, delay := c.lead, lag(s.Onset, c.lead)
+	result := outcome{verdict: justify.Supports, confidence: sure * min(1, 0.4+lead.Strength), cited: observations{lead}}
+	if lead != s.Onset {
+		result.cited = append(result.cited, s.Onset)
+	}
+	times := fmt.Sprintf("It began at %s and the trouble at %s", observe.Clock(lead.Onset), observe.Clock(s.Onset.Onset))
+	builds := lead.Shape == observe.Ramp && lead.Accumulates || lead.Event || lead.Fullness >= saturated
+	switch {
+	case delay > simultaneous:
+		result.verdict, result.confidence, result.rationale = justify.Contradicts, 0.6, times+", so it came too late."
+	case delay < -simultaneous && !builds:
+		result.verdict, result.confidence, result.rationale = justify.Contradicts, 0.5, times+", so for a while it did no harm."
+	default:
+		result.rationale = times + "."
+	}
+	return result
+}

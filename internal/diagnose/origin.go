@@ -1,0 +1,158 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/observe"
+)
+
+// explains is the degree from which another anomaly is taken to explain the suspect's.
+const explains = 0.5
+
+// unexplained checks that the anomaly is a cause: that none of the things
+// which could produce it is itself abnormal enough to have done so.
+func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
+	if c.lead == nil {
+		return insufficient(Need{}, "There is no anomaly on %s to explain.", c.component)
+	}
+	var (
+		cause     *observe.Observation
+		degree    float64
+		cleared   observations
+		unseen    []observe.Role
+		checkable int
+	)
+	for _, e := range claim.By {
+		measured := s.look(c, e.Where, e.Roles).where(func(o *observe.Observation) bool { return o != c.lead })
+		if s.applies(c, e) {
+			checkable++
+			if len(measured) == 0 {
+				unseen = append(unseen, e.Roles[0])
+			}
+		}
+		if len(measured) == 0 {
+			continue
+		}
+		cleared = append(cleared, representative(measured))
+		if o, d := s.strongestCause(c, e, measured); d > degree {
+			cause, degree = o, d
+		}
+	}
+	if degree >= explains {
+		return outcome{verdict: justify.Contradicts, confidence: degree, rationale: "It follows from " + s.name(cause) + ": " + sentence(cause), cited: observations{cause}}
+	}
+	if gap, blind := s.blindSpot(c, claim); blind {
+		return gap
+	}
+	wanted := s.need(c.component, unseen)
+	if len(cleared) == 0 {
+		if !claim.Optional {
+			return insufficient(wanted, "There is no measure of %s for %s, so cause and effect cannot be told apart.", s.labels(unseen), c.component)
+		}
+		return outcome{verdict: justify.Supports, confidence: 0.7, rationale: "Nothing in the telemetry could account for it.", cited: observations{c.lead}, wanted: wanted}
+	}
+	// Each explanation that could not be looked at, or nearly fits, leaves doubt.
+	seen := 1 - float64(len(unseen))/float64(max(checkable, 1))
+	var names []string
+	for _, o := range cleared {
+		names = append(names, s.nameFrom(c, o))
+	}
+	return outcome{
+		verdict: justify.Supports, confidence: sure - 0.2*(1-seen) - 0.4*degree, wanted: wanted,
+		rationale: "Not explained by " + list(names, "or") + ".", cited: cleared[:min(len(cleared), maxCited+1)],
+	}
+}
+
+// representative picks what to cite for a cleared explanation: the closest to being abnormal.
+func representative(measured observations) *observe.Observation {
+	if o := measured.abnormal().first(); o != nil {
+		return o
+	}
+	return measured[0]
+}
+
+// applies reports whether the explanation is one that ought to be measurable here.
+func (s *scene) applies(c *candidate, e explanation) bool {
+	switch e.Where {
+	case here:
+		return !e.Roles[0].Is(observe.Change, observe.Up) // no record of these is the usual state
+	case callees:
+		return !s.mapped || len(s.Component(c.component).Callees) > 0
+	default:
+		return false
+	}
+}
+
+func (s *scene) strongestCause(c *candidate, e explanation, measured observations) (cause *observe.Observation, degree float64) {
+	if s.look(c, here, e.Unless).abnormal() != nil {
+		return nil, 0
+	}
+	effect := c.lead
+	if c.effect != nil {
+		effect = c.effect
+	}
+	// A dependency explains harm, so it is compared with the suspect's harm, not its mechanism.
+	if e.When == whenAccounts && effect.Harm == "" && !effect.Role.Is(observe.Waits...) {
+		if effect = s.harm(c.component); effect == nil {
+			return nil, 0
+		}
+	}
+	abnormal := measured.abnormal()
+	if e.When == whenMost && 3*len(abnormal) < 2*len(measured) {
+		return nil, 0
+	}
+	for _, o := range abnormal {
+		if d := comparisons[e.When](s, o, effect); d > degree {
+			cause, degree = o, d
+		}
+	}
+	return cause, degree
+}
+
+// blindSpot finds a dependency that could explain the suspect's harm but cannot be seen.
+func (s *scene) blindSpot(c *candidate, claim *claimSpec) (outcome, bool) {
+	if claim.Optional || c.lead.Harm == "" && !c.lead.Role.Is(observe.Waits...) || !slices.ContainsFunc(claim.By, func(e explanation) bool { return e.Where == callees }) {
+		return outcome{}, false
+	}
+	suspect := s.Component(c.component)
+	symptoms := []observe.Role{observe.Latency, observe.Errors}
+	if dark := slices.DeleteFunc(slices.Clone(suspect.Callees), func(name string) bool { return !s.dark(name) }); len(dark) > 0 {
+		return insufficient(s.need(dark[0], symptoms), "%s calls %s, whose latency and errors are not in the telemetry.", c.component, list(dark, "and")), true
+	}
+	if suspect.Relay && len(suspect.Callees) == 0 {
+		return insufficient(Need{}, "%s passes requests on, and the topology does not say to what.", c.component), true
+	}
+	if !s.mapped {
+		for _, o := range observations(s.Observations).abnormal().harmful() {
+			if o.Strength >= explains && !slices.Contains(s.group(c.component), o.Component) {
+				return insufficient(Need{}, "%s is harmed too, and with no topology or traces there is no telling which of them calls the other.", o.Component), true
+			}
+		}
+	}
+	return outcome{}, false
+}
+
+// name is an observation's role and place in plain words.
+func (s *scene) name(o *observe.Observation) string {
+	switch {
+	case o.Component == "":
+		return s.Vocabulary.Label(o.Role)
+	case o.Caller != "":
+		return s.Vocabulary.Label(o.Role) + " from " + o.Caller + " to " + o.Component
+	}
+	return s.Vocabulary.Label(o.Role) + " on " + o.Component
+}
+
+// nameFrom is name without the place, where that is the suspect itself.
+func (s *scene) nameFrom(c *candidate, o *observe.Observation) string {
+	switch {
+	case o.Caller == c.component:
+		return "its links"
+	case slices.Contains(s.group(c.component), o.Component):
+		return s.Vocabulary.Label(o.Role)
+	case o.Harm != "":
+		return "its callees"
+	}
+	return s.name(o)
+}

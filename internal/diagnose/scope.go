@@ -1,0 +1,156 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/inquest-dev/inquest/internal/observe"
+)
+
+// scope says where to look, seen from the suspected component.
+type scope string
+
+const (
+	here     scope = ""         // the component, and those that share its resources
+	callees  scope = "callees"  // what it calls
+	callers  scope = "callers"  // what calls it
+	outgoing scope = "outgoing" // its calls to others
+	caller   scope = "caller"   // the calling end of the abnormal link
+	siblings scope = "siblings" // that caller's calls to others
+)
+
+var scopes = []scope{here, callees, callers, outgoing, caller, siblings}
+
+// observations is a list that is kept strongest first.
+type observations []*observe.Observation
+
+func (os observations) where(keep func(*observe.Observation) bool) observations {
+	var kept observations
+	for _, o := range os {
+		if keep(o) {
+			kept = append(kept, o)
+		}
+	}
+	return kept
+}
+
+func (os observations) abnormal() observations { return os.where((*observe.Observation).Abnormal) }
+
+func (os observations) harmful() observations {
+	return os.where(func(o *observe.Observation) bool { return o.Harm != "" })
+}
+
+// first returns the strongest, or nil.
+func (os observations) first() *observe.Observation {
+	if len(os) == 0 {
+		return nil
+	}
+	return os[0]
+}
+
+// onePer keeps the first for each key, and at most limit.
+func (os observations) onePer(key func(*observe.Observation) string, limit int) observations {
+	seen := map[string]bool{}
+	return os.where(func(o *observe.Observation) bool {
+		fresh := !seen[key(o)] && len(seen) < limit
+		if fresh {
+			seen[key(o)] = true
+		}
+		return fresh
+	})
+}
+
+func byRole(o *observe.Observation) string      { return string(o.Role) }
+func byComponent(o *observe.Observation) string { return o.Component }
+func byLink(o *observe.Observation) string      { return o.Caller + "\x00" + o.Component }
+
+var anyRole = []observe.Role{"*"}
+
+// scene answers questions about a picture.
+type scene struct {
+	*observe.Picture
+	// global are the changes that name no component.
+	global observations
+	// mapped is true if anything is known about who calls whom.
+	mapped bool
+}
+
+func newScene(p *observe.Picture) *scene {
+	s := &scene{Picture: p}
+	s.global = observations(p.Observations).where(func(o *observe.Observation) bool { return o.Component == "" })
+	s.mapped = slices.ContainsFunc(p.Components(), func(c *observe.Component) bool { return len(c.Callees) > 0 })
+	return s
+}
+
+// on returns the measured observations of the components that have one of the roles.
+func (s *scene) on(roles []observe.Role, components ...string) observations {
+	var found observations
+	for _, name := range components {
+		all := observations(s.Component(name).Observations)
+		if name == "" {
+			all = s.global
+		}
+		found = append(found, all.where(func(o *observe.Observation) bool { return o.Shape != observe.Unmeasured && o.Role.Is(roles...) })...)
+	}
+	if len(components) > 1 {
+		slices.SortStableFunc(found, func(a, b *observe.Observation) int { return cmp.Compare(b.Strength, a.Strength) })
+	}
+	return found
+}
+
+// group is the component with those that share its resources.
+func (s *scene) group(name string) []string {
+	return append([]string{name}, s.Component(name).Neighbours...)
+}
+
+// look returns the observations with one of the roles in a scope around a suspect.
+func (s *scene) look(c *candidate, where scope, roles []observe.Role) observations {
+	switch where {
+	case callees:
+		return s.on(roles, s.dependencies(c.component)...)
+	case callers:
+		return s.on(roles, s.Component(c.component).Callers...)
+	case outgoing:
+		return s.callsFrom(c.component, roles)
+	case caller, siblings:
+		if c.lead == nil || c.lead.Caller == "" {
+			return nil
+		}
+		if where == caller {
+			return s.on(roles, c.lead.Caller)
+		}
+		return s.callsFrom(c.lead.Caller, roles).where(func(o *observe.Observation) bool { return o.Component != c.component })
+	default:
+		return s.on(roles, append(s.group(c.component), "")...)
+	}
+}
+
+func (s *scene) callsFrom(name string, roles []observe.Role) observations {
+	return s.on(roles, s.Component(name).Callees...).where(func(o *observe.Observation) bool { return o.Caller == name })
+}
+
+// dependencies lists what a component calls, looking through callees that
+// cannot be seen, and through those that are harmed, to what they call in turn.
+func (s *scene) dependencies(name string) []string {
+	var names []string
+	s.Walk(name, observe.Downstream, func(c, _ *observe.Component) bool {
+		names = append(names, c.Name)
+		return s.dark(c.Name) || s.harm(c.Name) != nil
+	})
+	return names
+}
+
+// dark reports whether nothing in the telemetry could show that a component is slow or failing.
+func (s *scene) dark(name string) bool {
+	return !slices.ContainsFunc(s.Component(name).Observations, func(o *observe.Observation) bool { return o.Harm != "" })
+}
+
+// harm returns the worst that a component's users suffer, or nil.
+func (s *scene) harm(name string) *observe.Observation {
+	for _, o := range s.Component(name).Observations {
+		if o.Harm != "" && o.Abnormal() {
+			return o
+		}
+	}
+	return nil
+}
