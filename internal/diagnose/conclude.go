@@ -81,7 +81,7 @@ func (q *inquiry) conclude() *Diagnosis {
 
 // leader returns the candidate behind the current best hypothesis, or nil.
 func (q *inquiry) leader() *candidate {
-	if best := q.state.Best(); best != nil && best.Status == justify.CurrentBest {
+	if best := q.state.Leader(); best != nil {
 		if c := q.candidateOf(best); c.lead != nil {
 			return c
 		}

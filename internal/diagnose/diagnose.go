@@ -154,7 +154,7 @@ func (q *inquiry) couldMatter(c *candidate) bool {
 }
 
 func (q *inquiry) whyRefresh() string {
-	if q.state.Best().Status != justify.CurrentBest || !q.state.Status.Closed() {
+	if !q.state.Status.Closed() {
 		return "every hypothesis so far is weak or contested"
 	}
 	return "untested suspects could still rival " + q.state.Best().ID

@@ -150,6 +150,14 @@ func (s *State) Best() *Hypothesis {
 	return &s.Hypotheses[0]
 }
 
+// Leader is Best, unless that too was rejected or could not be tested.
+func (s *State) Leader() *Hypothesis {
+	if best := s.Best(); best != nil && best.Status == CurrentBest {
+		return best
+	}
+	return nil
+}
+
 // Round is the number of the round in progress, from 1.
 func (s *State) Round() int { return len(s.Decisions) + 1 }
 

@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -59,6 +61,17 @@ const (
 	unitShare   = "share"
 	unitRate    = "per second"
 )
+
+// Validate checks a signal that came from a file.
+func (s *Signal) Validate() error {
+	switch {
+	case len(s.Times) == 0 || len(s.Values) != len(s.Times) || s.Trials != nil && len(s.Trials) != len(s.Times):
+		return errors.New("it needs one value for each time")
+	case !slices.IsSorted(s.Times):
+		return errors.New("its times are out of order")
+	}
+	return nil
+}
 
 // Digest identifies the signal with all its data.
 func (s *Signal) Digest() string {

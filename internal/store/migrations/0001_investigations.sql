@@ -6,7 +6,7 @@ CREATE TABLE investigations (
     status        TEXT NOT NULL,
     component     TEXT NOT NULL,
     kind          TEXT NOT NULL,
-    justification BYTEA NOT NULL, -- JSON
+    justification BYTEA NOT NULL, -- gzipped JSON
     cited         BYTEA NOT NULL  -- the cited data, gzipped JSON
 );
 CREATE INDEX investigations_by_time ON investigations (created_ms DESC, id);

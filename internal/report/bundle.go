@@ -1,0 +1,76 @@
+package report
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The files of a bundle.
+const (
+	justificationFile = "justification.json"
+	markdownFile      = "report.md"
+	htmlFile          = "report.html"
+	// manifestFile holds the reports' digests, which tie them to the justification.
+	manifestFile = "manifest.json"
+	dataFolder   = "data"
+)
+
+type manifest struct {
+	ID     string            `json:"id"`
+	SHA256 map[string]string `json:"sha256"`
+}
+
+func digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+func dataFile(evidenceID string) string { return filepath.Join(dataFolder, evidenceID+".json") }
+
+// CheckBundleFolder refuses a folder in which a bundle would overwrite
+// something other than an earlier bundle.
+func CheckBundleFolder(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, justificationFile)); err == nil {
+		return nil
+	}
+	for _, name := range []string{markdownFile, htmlFile, manifestFile, dataFolder} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return fmt.Errorf("%s already has a %s that is not part of a bundle: choose another folder", dir, name)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteBundle writes the justification, both reports and the cited data into dir.
+func WriteBundle(dir string, inv *Investigation) error {
+	if err := CheckBundleFolder(dir); err != nil {
+		return err
+	}
+	justification, err1 := inv.JSON()
+	markdown, err2 := Markdown(inv)
+	html, err3 := HTML(inv)
+	digests, err4 := json.MarshalIndent(manifest{inv.ID, map[string]string{markdownFile: digest(markdown), htmlFile: digest(html)}}, "", "  ")
+	if err := errors.Join(err1, err2, err3, err4, os.MkdirAll(filepath.Join(dir, dataFolder), 0o750)); err != nil {
+		return err
+	}
+	write := func(name string, content []byte) error { return os.WriteFile(filepath.Join(dir, name), content, 0o640) }
+	errs := []error{write(justificationFile, justification), write(markdownFile, markdown), write(htmlFile, html), write(manifestFile, digests)}
+	for id, signal := range inv.Signals {
+		content, err := json.Marshal(signal)
+		errs = append(errs, err, write(dataFile(id), content))
+	}
+	// An earlier bundle may have had more evidence.
+	for n := len(inv.Evidence) + 1; ; n++ {
+		if os.Remove(filepath.Join(dir, dataFile(fmt.Sprint("E", n)))) != nil {
+			return errors.Join(errs...)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+// Package report renders an investigation for a terminal, as Markdown, HTML
+// and JSON, and as a bundle that can be verified.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/incident"
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/telemetry"
+)
+
+// Format is the version of the JSON form.
+const Format = 1
+
+// Investigation is the whole record of one diagnosis. Its JSON form is
+// described by docs/justification.schema.json.
+type Investigation struct {
+	Format   int               `json:"format"`
+	ID       string            `json:"id"`
+	Created  time.Time         `json:"created"`
+	Incident incident.Incident `json:"incident"`
+	diagnose.Diagnosis
+	Graph        justify.Graph     `json:"graph"`
+	SimilarCases []SimilarCase     `json:"similar_cases"`
+	GuideRuns    []GuideRun        `json:"guide_runs"`
+	Inputs       []telemetry.Input `json:"inputs"`
+	Warnings     []string          `json:"warnings"`
+	Usage        Usage             `json:"usage"`
+}
+
+// SimilarCase is a past case that resembles the incident.
+type SimilarCase struct {
+	ID     string `json:"id"`
+	Anchor int    `json:"anchor"`
+}
+
+// GuideRun is a troubleshooting guide that was run for the incident.
+type GuideRun struct {
+	ID string `json:"id"`
+}
+
+// Usage is what a language model cost.
+type Usage struct {
+	ModelCalls int `json:"model_calls"`
+	Tokens     int `json:"tokens"`
+}
+
+// JSON is the justification as --json prints it and a bundle holds it.
+func (inv *Investigation) JSON() ([]byte, error) {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetIndent("", "  ")
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(inv)
+	return out.Bytes(), err
+}
+
+// Parse reads a justification, without its data.
+func Parse(text []byte) (*Investigation, error) {
+	inv := &Investigation{}
+	if err := json.Unmarshal(text, inv); err != nil {
+		return nil, err
+	}
+	if inv.Format != Format {
+		return nil, fmt.Errorf("it has format %d, and this Inquest reads format %d", inv.Format, Format)
+	}
+	return inv, nil
+}

@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/inquest-dev/inquest/internal/justify"
+)
+
+// What one screen has room for.
+const (
+	screenRivals = 3
+	screenOpen   = 2
+	screenChecks = 2
+	itemLines    = 2
+	labelWidth   = 11
+)
+
+var statusColours = map[justify.Status]ansi.BasicColor{
+	justify.Resolved: lipgloss.Green, justify.ProvisionallyResolved: lipgloss.Cyan,
+	justify.NeedMoreEvidence: lipgloss.Yellow, justify.Stalled: lipgloss.Magenta,
+}
+
+// screen lays out labelled sections in a terminal's width.
+type screen struct {
+	strings.Builder
+	width int
+	label string // shown beside the next line, once
+}
+
+// Terminal is a one-screen summary that leads with the answer. It is styled;
+// print it through a writer that adapts colour to the terminal.
+func Terminal(inv *Investigation, width int) string {
+	v, s := newView(inv), &screen{width: max(width, 4*labelWidth)}
+	bold := lipgloss.NewStyle().Bold(true)
+	status := strings.ToUpper(v.StatusText())
+	fmt.Fprintf(s, "%s  %s\n", bold.Foreground(statusColours[v.Status]).Render(status), ansi.Truncate(Plain(v.Title()), s.width-len(status)-2, "…"))
+	for line := range strings.Lines(ansi.Wrap(Plain(v.Headline()), s.width, "")) {
+		s.WriteString(bold.Render(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	s.WriteString("\n")
+
+	if leader := v.Leader(); leader != nil {
+		s.label = "Cause"
+		if !v.Status.Closed() {
+			s.label = "Lead"
+		}
+		s.item("", fmt.Sprintf("%s on %s, since %s; score %.1f of %.2f", leader.Kind, leader.Component, stamp(v.Onset), leader.Score, v.Rules.Budget()), itemLines)
+		if v.Status != justify.Resolved {
+			s.item("", "Not resolved because "+v.Reason+".", itemLines)
+		}
+		s.label = "Why"
+		for _, c := range v.Verdicts(*leader) {
+			s.item(c.Mark+" ", c.Assessment.Rationale, itemLines+1)
+		}
+		s.path(v)
+	} else {
+		s.label = "Checked"
+		s.item("", v.Scope(), 2*itemLines)
+	}
+	s.rivals(v)
+	s.label = "Open"
+	open := slices.DeleteFunc(v.Open(), func(text string) bool {
+		return v.Leader() != nil && slices.ContainsFunc(v.Verdicts(*v.Leader()), func(c verdict) bool { return strings.HasSuffix(text, c.Assessment.Rationale) })
+	})
+	for _, text := range open[:min(len(open), screenOpen)] {
+		s.item("", text, itemLines)
+	}
+	if len(open) > screenOpen {
+		s.item("", fmt.Sprintf("and %d more", len(open)-screenOpen), 1)
+	}
+	s.next(v)
+	return s.String()
+}
+
+func (s *screen) path(v view) {
+	var path []string
+	for _, link := range v.Propagation {
+		path = append(path, link.Component)
+	}
+	if path = slices.Compact(path); len(path) > 1 {
+		s.label = "Spread"
+		s.item("", strings.Join(path, " → "), itemLines)
+	}
+}
+
+func (s *screen) rivals(v view) {
+	rivals := v.Rivals()
+	previous := ""
+	for _, r := range rivals[:min(len(rivals), screenRivals)] {
+		label := "Possible"
+		if r.Status == justify.Rejected {
+			label = "Ruled out"
+		}
+		if label != previous {
+			s.label, previous = label, label
+		}
+		s.item("", fmt.Sprintf("%s on %s. %s", r.Kind, r.Component, r.Reason), 1)
+	}
+}
+
+// next prints each command whole and on its own line, so that it can be copied.
+func (s *screen) next(v view) {
+	s.label = "Next"
+	for _, c := range v.NextChecks[:min(len(v.NextChecks), screenChecks)] {
+		if c.On != "" {
+			c.Why += ", on " + c.On
+		}
+		s.item("", c.Why+":", 1)
+		s.line("  " + lipgloss.NewStyle().Foreground(lipgloss.Cyan).Render(Plain(c.Command)))
+	}
+	s.label = "Details"
+	s.line("inquest show " + v.ID + " --format markdown")
+}
+
+// item wraps text after a marker, cutting it at a number of lines.
+func (s *screen) item(marker, text string, most int) {
+	indent := ansi.StringWidth(marker)
+	room := s.width - labelWidth - indent
+	lines := strings.Split(ansi.Wrap(Plain(text), room, ""), "\n")
+	if len(lines) > most {
+		lines = lines[:most]
+		lines[most-1] = ansi.Truncate(lines[most-1], room-1, "") + "…"
+	}
+	for _, line := range lines {
+		s.line(marker + line)
+		marker = strings.Repeat(" ", indent)
+	}
+}
+
+func (s *screen) line(text string) {
+	if s.label != "" {
+		s.WriteString(lipgloss.NewStyle().Faint(true).Render(s.label))
+	}
+	s.WriteString(strings.Repeat(" ", labelWidth-len(s.label)) + text + "\n")
+	s.label = ""
+}
+
+// Plain makes untrusted text one harmless line: it cannot move the cursor,
+// recolour the terminal or reverse what follows.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
