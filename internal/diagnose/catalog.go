@@ -208,3 +208,13 @@ func (c *Catalog) completeClaim(claim *claimSpec) error {
 	}
 	return nil
 }
+
+// KindOf is the kind of the first mode that an anomaly of that role suggests.
+func (c *Catalog) KindOf(role observe.Role) justify.Kind {
+	for _, m := range c.Modes {
+		if role.Is(m.Claims[0].Roles...) {
+			return m.Kind
+		}
+	}
+	return "other"
+}

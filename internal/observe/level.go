@@ -53,7 +53,7 @@ func measureLevel(s *Signal, w Window) Shift {
 		reference = sorted(past, 1)
 	}
 	if during == 0 {
-		return scan.silence(quantile(reference, 0.5), before)
+		return scan.silence(Quantile(reference, 0.5), before)
 	}
 
 	shift := scan.episode(reference)
@@ -93,8 +93,8 @@ func (sc levelScan) silence(baseline float64, before int) Shift {
 }
 
 func (sc levelScan) episode(reference []float64) Shift {
-	centre := sc.sign * quantile(reference, 0.5)
-	spread := (quantile(reference, 0.75) - quantile(reference, 0.25)) / 1.35
+	centre := sc.sign * Quantile(reference, 0.5)
+	spread := (Quantile(reference, 0.75) - Quantile(reference, 0.25)) / 1.35
 	threshold := max(noiseSigmas*max(spread, sc.leastNoise(sc.sign*centre)), sc.Floor)
 
 	zone := sorted(sc.Values[sc.from:sc.to], sc.sign)
@@ -172,15 +172,15 @@ func (sc levelScan) weigh(first, last, hits int) Shift {
 	if len(baseline) < 2 {
 		return Shift{}
 	}
-	centre, level := quantile(baseline, 0.5), quantile(sorted(episode, sc.sign), 0.6)
-	noise := max((quantile(baseline, 0.75)-quantile(baseline, 0.25))/1.35, (quantile(baseline, 0.85)-centre)/1.04)
+	centre, level := Quantile(baseline, 0.5), Quantile(sorted(episode, sc.sign), 0.6)
+	noise := max((Quantile(baseline, 0.75)-Quantile(baseline, 0.25))/1.35, (Quantile(baseline, 0.85)-centre)/1.04)
 	if sc.Sparse {
 		centre, level = sc.sign*sc.centre(past), sc.sign*sc.centre(episode)
 		noise = max(noise, deviation(past)) / math.Sqrt(min(float64(hits), 4))
 	}
 	shape := sc.shape(first, last, hits, centre)
 	if shape == Ramp {
-		level = quantile(sorted(episode, sc.sign), 0.9)
+		level = Quantile(sorted(episode, sc.sign), 0.9)
 	}
 	if level <= centre {
 		return Shift{}
@@ -265,7 +265,7 @@ func (sc levelScan) creep() Shift {
 	}
 	tail := sorted(values[len(values)-len(values)/parts:], sc.sign)
 	shift := Shift{
-		Shape: Ramp, Worse: true, Baseline: sc.sign * levels[0], Level: sc.sign * quantile(tail, 0.9),
+		Shape: Ramp, Worse: true, Baseline: sc.sign * levels[0], Level: sc.sign * Quantile(tail, 0.9),
 		Onset: sc.Times[0], Until: sc.Times[sc.to-1], Resolution: sc.step, Before: len(values) / parts, During: len(values) - len(values)/parts,
 	}
 	shift.Sigmas = min(1e6, rise/max(deviation(values[:shift.Before]), sc.leastNoise(shift.Baseline)))

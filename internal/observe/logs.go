@@ -123,7 +123,7 @@ func (v *Vocabulary) logSignals(logs *telemetry.Logs, templates []step) []Signal
 
 // markGaps makes missing the long empty stretches of a source that is otherwise busy.
 func markGaps(totals []float64) {
-	if quantile(sorted(totals, 1), 0.75) < minLines {
+	if Quantile(sorted(totals, 1), 0.75) < minLines {
 		return
 	}
 	for start := 0; start < len(totals); start++ {

@@ -61,8 +61,8 @@ func restless(s *Signal) bool {
 	if len(values) < sustainedSamples || s.Trials != nil || s.Event {
 		return true
 	}
-	centre := quantile(values, 0.5)
-	reach := (noiseSigmas + 1) * max((quantile(values, 0.75)-quantile(values, 0.25))/1.35, s.leastNoise(centre))
+	centre := Quantile(values, 0.5)
+	reach := (noiseSigmas + 1) * max((Quantile(values, 0.75)-Quantile(values, 0.25))/1.35, s.leastNoise(centre))
 	outside := 0
 	for _, v := range s.Values {
 		if math.Abs(v-centre) > max(reach, s.Floor) {

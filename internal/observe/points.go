@@ -46,7 +46,7 @@ func withMedians(s Signal, points []point) Signal {
 		for _, p := range bucket {
 			values = append(values, p.value)
 		}
-		s.Times, s.Values = append(s.Times, bucket[0].time), append(s.Values, quantile(sorted(values, 1), 0.5))
+		s.Times, s.Values = append(s.Times, bucket[0].time), append(s.Values, Quantile(sorted(values, 1), 0.5))
 	}
 	return s
 }

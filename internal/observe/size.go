@@ -14,7 +14,7 @@ func (p *Profile) centre(values []float64) float64 {
 		m, _ := mean(values)
 		return m
 	}
-	return quantile(sorted(values, 1), 0.5)
+	return Quantile(sorted(values, 1), 0.5)
 }
 
 // load turns a value into the amount of the bad thing: what is used of a

@@ -24,8 +24,8 @@ func sorted(values []float64, sign float64) []float64 {
 	return out
 }
 
-// quantile interpolates in an ascending, non-empty slice.
-func quantile(ascending []float64, q float64) float64 {
+// Quantile interpolates in an ascending, non-empty slice.
+func Quantile(ascending []float64, q float64) float64 {
 	at := q * float64(len(ascending)-1)
 	i := int(at)
 	if i == len(ascending)-1 {

@@ -1,0 +1,58 @@
+// Package diagnosis measures diagnoses against labelled incidents, beside
+// simple baselines, ablations and damaged copies of the same incidents.
+package diagnosis
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const (
+	labelsFile = "labels.jsonl"
+	// noFault is the kind of a recording in which nothing was wrong.
+	noFault = "none"
+)
+
+// Label is the known answer for one incident. It is used only for scoring.
+type Label struct {
+	Case string `json:"case"`
+	Kind string `json:"kind"`
+	// Component is empty where the system has only one.
+	Component string `json:"component,omitempty"`
+}
+
+// Suite is a folder of incidents and their labels.
+type Suite struct {
+	Name, Dir string
+	Labels    []Label
+}
+
+// OpenSuite reads a suite's labels.
+func OpenSuite(dir string) (Suite, error) {
+	suite := Suite{Name: filepath.Base(filepath.Clean(dir)), Dir: dir}
+	path := filepath.Join(dir, labelsFile)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return suite, fmt.Errorf("%s is not a suite: %w", dir, err)
+	}
+	for i, line := range bytes.Split(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\n")) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		var label Label
+		if err := json.Unmarshal(line, &label); err != nil {
+			return suite, fmt.Errorf("%s:%d: %w", path, i+1, err)
+		}
+		if !filepath.IsLocal(label.Case) || label.Kind == "" {
+			return suite, fmt.Errorf(`%s:%d: a label needs a "case", which is a folder of the suite, and a "kind"`, path, i+1)
+		}
+		suite.Labels = append(suite.Labels, label)
+	}
+	if len(suite.Labels) == 0 {
+		return suite, fmt.Errorf("%s has no labels", path)
+	}
+	return suite, nil
+}
