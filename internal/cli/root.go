@@ -46,6 +46,8 @@ func newRoot(a *app) *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print only JSON on stdout")
 
 	eval := group("eval", "Measure Inquest on labelled suites")
+	eval.AddCommand(evalDiagnosisCommand(a))
+	root.AddCommand(demoCommand(a), diagnoseCommand(a), observeCommand(a), listCommand(a), showCommand(a), verifyCommand(a))
 	root.AddCommand(eval)
 
 	return root

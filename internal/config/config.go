@@ -11,6 +11,8 @@ import (
 
 	"github.com/adrg/xdg"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/inquest-dev/inquest/internal/diagnose"
 )
 
 const fileName = "inquest.yaml"
@@ -19,12 +21,14 @@ const fileName = "inquest.yaml"
 // live in the package that the section configures.
 type Config struct {
 	// Store is the path of the SQLite file.
-	Store string `yaml:"store"`
+	Store     string            `yaml:"store"`
+	Diagnosis diagnose.Settings `yaml:"diagnosis"`
 }
 
 func defaults() Config {
 	return Config{
-		Store: filepath.Join(xdg.DataHome, "inquest", "inquest.db"),
+		Store:     filepath.Join(xdg.DataHome, "inquest", "inquest.db"),
+		Diagnosis: diagnose.DefaultSettings(),
 	}
 }
 
@@ -39,6 +43,9 @@ func (c *Config) validate() error {
 	var errs []error
 	if c.Store == "" {
 		errs = append(errs, errors.New("store: give a file's path, or leave the key out"))
+	}
+	if err := c.Diagnosis.Validate(); err != nil {
+		errs = append(errs, fmt.Errorf("diagnosis: %w", err))
 	}
 	return errors.Join(errs...)
 }

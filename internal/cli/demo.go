@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/inquest-dev/inquest/internal/demo"
+)
+
+func demoCommand(a *app) *cobra.Command {
+	var out, save string
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Diagnose an incident recorded from a real fault in a small shop",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			dir := save
+			if dir == "" {
+				if dir, err = os.MkdirTemp("", "inquest-demo"); err != nil {
+					return err
+				}
+				defer os.RemoveAll(dir)
+			}
+			if err := demo.Extract(dir); err != nil {
+				return badInput(fmt.Errorf("saving the demo's telemetry: %w", err))
+			}
+			request, err := new(telemetryInput).request(cmd, a, []string{dir})
+			if err != nil {
+				return err
+			}
+			if save == "" {
+				request.Invocation = nil
+			}
+			return a.investigate(cmd.Context(), request, out)
+		},
+	}
+	bindOut(cmd, &out)
+	cmd.Flags().StringVar(&save, "save", "", "keep the incident's telemetry in this `folder`, to try other commands on")
+	return cmd
+}

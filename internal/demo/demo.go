@@ -1,0 +1,23 @@
+// Package demo holds an incident recorded from a real fault: the shop in
+// ./record, in which a background job hogs the lock that every order needs.
+package demo
+
+import (
+	"embed"
+	"io/fs"
+	"os"
+)
+
+//go:generate go run ./record incident
+
+//go:embed incident
+var recording embed.FS
+
+// Extract writes the incident's files into dir. It overwrites nothing.
+func Extract(dir string) error {
+	files, err := fs.Sub(recording, "incident")
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(dir, files)
+}
