@@ -1,0 +1,213 @@
+package cases
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/cases/prose"
+)
+
+const (
+	// maxEntryBytes lets five cases of four or five full entries fit the default search budget.
+	maxEntryBytes = 1000
+	// maxResolutionSteps keeps the last fixes, which are those that held.
+	maxResolutionSteps = 5
+	// A remark shorter than minRemarkWords, with no cue and no log, is an acknowledgement.
+	minRemarkWords = 12
+	// A cause in fewer than minCauseWords ("Found it!") announces one without giving it.
+	minCauseWords = 4
+	maxTitleBytes = 300
+)
+
+// Distill makes a case from a masked ticket by rules alone.
+func Distill(t Ticket) Case {
+	b := builder{Case: Case{
+		ID: t.ID, Title: prose.Shorten(strings.Join(strings.Fields(t.Title), " "), maxTitleBytes),
+		Outcome: t.outcome(), Metadata: t.Metadata, URL: t.URL, Created: t.Created, Resolved: t.Resolved,
+		Timeline: []Entry{{Stage: Symptom, Turns: []int{}}},
+	}}
+	for i, turn := range t.Turns {
+		switch {
+		case i == 0: // even a program's: alerts open tickets
+			b.describe(passages(turn.Text, true))
+		case !turn.Bot:
+			b.comment(i, passages(turn.Text, false))
+		}
+	}
+	// The tracker's own fields have the last word. They belong to no turn, so they point to the final one.
+	for _, field := range []Entry{{Stage: Cause, Text: t.RootCause}, {Stage: Fix, Text: t.closingNote()}} {
+		p := passage{stage: field.Stage, stated: true}
+		for _, line := range prose.Lines(field.Text) {
+			p.sentences = append(p.sentences, line.Text)
+		}
+		b.add(len(t.Turns)-1, p)
+	}
+	first := &b.Timeline[0]
+	first.Text = cmp.Or(first.Text, b.Title)
+	b.Title = cmp.Or(b.Title, prose.Shorten(strings.Join(strings.Fields(first.Text), " "), maxTitleBytes/3))
+	b.Resolution = strings.Join(b.steps[max(0, len(b.steps)-maxResolutionSteps):], "\n")
+	b.Entities = entities(t, b.Case)
+	b.Assessment = assess(b.Case)
+	return b.Case
+}
+
+// builder carries the state of an investigation from turn to turn.
+type builder struct {
+	Case
+	steps       []string
+	causeStated bool // under a heading or label, which a passing remark does not overturn
+}
+
+// Complaint is the problem as first reported: the description, less any cause or fix that it states.
+func (t Ticket) Complaint() string {
+	if len(t.Turns) == 0 {
+		return ""
+	}
+	return complaint(passages(t.Turns[0].Text, true))
+}
+
+func complaint(all []passage) string {
+	symptom := passage{stage: Symptom}
+	for _, p := range all {
+		if !p.stated && !p.labelled {
+			symptom.sentences, symptom.pasted = append(symptom.sentences, p.sentences...), append(symptom.pasted, p.pasted...)
+		}
+	}
+	return symptom.text(maxEntryBytes)
+}
+
+func (b *builder) describe(all []passage) {
+	b.Timeline[0].Text, b.Timeline[0].Turns = complaint(all), []int{0}
+	for _, p := range all {
+		if p.stated || p.labelled {
+			b.add(0, p)
+		} else if p.stage == Cause && !b.causeStated {
+			b.RootCause = p.sentences[0] // the reporter knew; it is already in the first entry
+		}
+	}
+}
+
+func (b *builder) comment(turn int, all []passage) {
+	changes := slices.ContainsFunc(all, func(p passage) bool { return p.stage != "" })
+	for _, p := range all {
+		if p.stage != "" {
+			b.add(turn, p)
+			continue
+		}
+		// A remark adds detail to a symptom or a hypothesis, but must not pass for part of a cause or fix.
+		last := &b.Timeline[len(b.Timeline)-1]
+		text := p.text(maxEntryBytes)
+		hasFailure := len(prose.Telling(p.pasted)) > 0
+		switch {
+		case hasFailure && last.Stage != Symptom && !changes:
+			b.Timeline = append(b.Timeline, Entry{Stage: Symptom, Text: text, Turns: []int{turn}})
+		case (hasFailure || strings.Count(text, " ") >= minRemarkWords) && (last.Stage == Symptom || last.Stage == Hypothesis):
+			last.absorb(turn, text)
+		case !changes:
+			last.absorb(turn, "")
+		}
+	}
+}
+
+// add records a passage that reports a change.
+func (b *builder) add(turn int, p passage) {
+	text := p.text(maxEntryBytes)
+	if text == "" {
+		return
+	}
+	explicit := p.stated || p.labelled
+	switch p.stage {
+	case Cause:
+		if sentenceIsUnknown(p) || !explicit && len(words(text)) < minCauseWords {
+			b.Timeline[len(b.Timeline)-1].absorb(turn, text)
+			return
+		}
+		if explicit = explicit || slices.Contains(words(text), "root"); explicit || !b.causeStated {
+			b.RootCause, b.causeStated = text, explicit
+		}
+	case RuledOut:
+		if shareSubject(text, b.RootCause) {
+			b.RootCause, b.causeStated = "", false
+		}
+	case Fix:
+		b.steps = append(b.steps, strings.ReplaceAll(text, "\n", " "))
+	case failedFix:
+		p.stage = Symptom
+		if last := b.Timeline[len(b.Timeline)-1].Stage; last == Fix || last == Verified {
+			p.stage, b.steps = RuledOut, b.steps[:max(0, len(b.steps)-1)]
+		} else if last == Hypothesis {
+			p.stage = RuledOut
+		}
+	}
+	if last := &b.Timeline[len(b.Timeline)-1]; last.Stage == p.stage && p.stage != Hypothesis && (p.stage != Cause || slices.Contains(last.Turns, turn)) {
+		last.absorb(turn, text)
+		return
+	}
+	entry := Entry{Stage: p.stage, Turns: []int{}}
+	entry.absorb(turn, text)
+	b.Timeline = append(b.Timeline, entry)
+}
+
+// sentenceIsUnknown reports a "Root cause" that opens by saying there is none.
+func sentenceIsUnknown(p passage) bool {
+	if len(p.sentences) == 0 {
+		return false
+	}
+	w := words(p.sentences[0])
+	return len(w) <= minRemarkWords/2 && slices.Contains(cues().sentences.find(w), "unknown")
+}
+
+// shareSubject reports whether a denial speaks of the same thing as a claim.
+func shareSubject(denial, claim string) bool {
+	const minLetters, minShared = 4, 2 // shorter words are mostly grammar, and one shared word may be chance
+	claimed := words(claim)
+	shared := map[string]bool{}
+	for _, word := range words(denial) {
+		if len(word) >= minLetters && slices.Contains(claimed, word) {
+			shared[word] = true
+		}
+	}
+	return len(shared) >= minShared
+}
+
+func (e *Entry) absorb(turn int, text string) {
+	if n := len(e.Turns); turn >= 0 && (n == 0 || e.Turns[n-1] != turn) {
+		e.Turns = append(e.Turns, turn)
+	}
+	if room := maxEntryBytes - len(e.Text); text != "" && room > min(len(text), maxEntryBytes/10) && !strings.Contains(e.Text, text) {
+		e.Text = strings.TrimSpace(e.Text + "\n" + prose.Shorten(text, room-1))
+	}
+}
+
+func assess(c Case) Assessment {
+	a := Assessment{Actionable: true, Reviewer: "rules"}
+	switch {
+	case c.RootCause != "" && c.Resolution != "":
+		a.Reason = "it records a cause and a fix"
+	case c.RootCause != "":
+		a.Reason = "it records a cause"
+	case c.Resolution != "":
+		a.Reason = "it records a fix or workaround"
+	case c.Outcome == Fixed:
+		a.Reason = "it was fixed, though the ticket does not say how"
+	case c.Outcome == Open:
+		a.Reason = "it is still being worked on"
+	default:
+		a.Actionable, a.Reason = false, "it ended with no cause and no fix"
+	}
+	return a
+}
+
+// StageOf guesses how far a free-text account of a problem has got.
+func StageOf(text string) Stage {
+	stage := Symptom
+	for _, p := range passages(text, false) {
+		if p.stage == failedFix {
+			stage = RuledOut
+		} else if p.stage != "" {
+			stage = p.stage
+		}
+	}
+	return stage
+}

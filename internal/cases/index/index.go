@@ -1,0 +1,147 @@
+// Package index scores documents against long queries, by BM25 and by vector,
+// from flat arrays that are used straight from a mapped file.
+package index
+
+import (
+	"math"
+	"sort"
+)
+
+// Bag holds how much of each term a text has.
+type Bag map[string]float32
+
+// Add counts each of the terms with the given weight.
+func (b Bag) Add(terms []string, weight float32) {
+	for _, term := range terms {
+		b[term] += weight
+	}
+}
+
+// Attributes are what an index keeps about a document besides its terms.
+type Attributes struct {
+	// Version tells whether the document has changed since it was indexed.
+	Version int64
+	// Created and Ended are Unix seconds, or 0 if unknown.
+	Created, Ended int64
+	// Prior is for the caller to scale scores by.
+	Prior  float32
+	length float32
+}
+
+// Index is an immutable set of documents, numbered in the order of their ids.
+// The zero value is empty.
+type Index struct {
+	mapping
+	Docs  []Attributes
+	ids   texts
+	terms texts
+	// The postings of term t are those from ends[t-1] to ends[t].
+	ends    []uint32
+	docs    []uint32
+	counts  []uint16 // in countUnits; kept so that impacts can follow the mean length
+	impacts []uint16 // BM25's term-frequency factor, out of math.MaxUint16
+}
+
+// Open maps a saved index.
+func Open(path string) (*Index, error) {
+	x := &Index{}
+	return x, x.open(path, x.sections())
+}
+
+// Save writes the index, to be opened with its Stamp.
+func (x *Index) Save(path string) error { return x.save(path, x.sections()) }
+
+func (x *Index) sections() []section {
+	return []section{
+		sectionOf(&x.Docs), sectionOf(&x.ids.ends), sectionOf(&x.ids.data), sectionOf(&x.terms.ends),
+		sectionOf(&x.terms.data), sectionOf(&x.ends), sectionOf(&x.docs), sectionOf(&x.counts), sectionOf(&x.impacts),
+	}
+}
+
+// ID returns a document's id.
+func (x *Index) ID(doc int) string { return string(x.ids.at(doc)) }
+
+// Find returns the number of the document with an id.
+func (x *Index) Find(id string) (doc int, ok bool) { return x.ids.find(id) }
+
+// Term is a query's word, looked up.
+type Term struct {
+	Text string
+	// Weight starts as the inverse document frequency.
+	Weight     float32
+	start, end uint32
+}
+
+// Known reports whether any document has the term.
+func (t Term) Known() bool { return t.end > t.start }
+
+// Lookup finds a term. An unknown one weighs as much as the rarest.
+func (x *Index) Lookup(text string) Term {
+	t := Term{Text: text}
+	if i, ok := x.terms.find(text); ok {
+		t.start, t.end = bounds(x.ends, i)
+	}
+	have := float64(max(1, t.end-t.start))
+	t.Weight = float32(math.Log1p((max(have, float64(len(x.Docs))) - have + 0.5) / (have + 0.5)))
+	return t
+}
+
+// Having returns the documents that have a term, in no order.
+func (x *Index) Having(t Term) []uint32 { return x.docs[t.start:t.end] }
+
+// Score adds each document's BM25 score to scores. A term gives at most its weight.
+func (x *Index) Score(scores []float32, query []Term) {
+	for _, t := range query {
+		weight := t.Weight / math.MaxUint16
+		docs := x.Having(t)
+		impacts := x.impacts[t.start:t.end][:len(docs)]
+		for i, doc := range docs {
+			scores[doc] += weight * float32(impacts[i])
+		}
+	}
+}
+
+// texts is a sorted list of strings.
+type texts struct {
+	ends []uint32
+	data []byte
+}
+
+func bounds(ends []uint32, i int) (start, end uint32) {
+	if i > 0 {
+		start = ends[i-1]
+	}
+	return start, ends[i]
+}
+
+func (t *texts) at(i int) []byte {
+	start, end := bounds(t.ends, i)
+	return t.data[start:end]
+}
+
+func (t *texts) find(text string) (int, bool) {
+	i := sort.Search(len(t.ends), func(i int) bool { return string(t.at(i)) >= text })
+	return i, i < len(t.ends) && string(t.at(i)) == text
+}
+
+func (t *texts) add(text []byte) {
+	t.data = append(t.data, text...)
+	t.ends = append(t.ends, uint32(len(t.data)))
+}
+
+// merge visits the union of t and more, which is sorted. An index is -1 where that side lacks the text.
+func (t *texts) merge(more []string, visit func(text []byte, i, j int)) {
+	for i, j := 0, 0; i < len(t.ends) || j < len(more); {
+		switch {
+		case j == len(more) || i < len(t.ends) && string(t.at(i)) < more[j]:
+			visit(t.at(i), i, -1)
+			i++
+		case i == len(t.ends) || string(t.at(i)) > more[j]:
+			visit([]byte(more[j]), -1, j)
+			j++
+		default:
+			visit(t.at(i), i, j)
+			i, j = i+1, j+1
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package prose
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Someone stands in for a person's name.
+const Someone = "[person]"
+
+// maxMarkupBytes is how far to look for the end of a link or macro, which keeps parsing linear.
+const maxMarkupBytes = 400
+
+func within(s string, closer byte) int {
+	return strings.IndexByte(s[:min(len(s), maxMarkupBytes)], closer)
+}
+
+// macro reads a Jira macro such as {color:red} at the start of s.
+func macro(s string) (name string, length int) {
+	end := within(s, '}')
+	if end < 0 {
+		return "", 0
+	}
+	name, _, _ = strings.Cut(s[1:end], ":")
+	return name, end + 1
+}
+
+// inline removes the markup within one line.
+func inline(line string) string {
+	if !strings.ContainsAny(line, "{[!*`|&_") {
+		return line
+	}
+	var b strings.Builder
+	for i := 0; i < len(line); {
+		text, length := markupAt(line, i)
+		if length == 0 {
+			text, length = line[i:i+1], 1
+		}
+		b.WriteString(text)
+		i += length
+	}
+	return strings.Join(strings.Fields(html.UnescapeString(b.String())), " ")
+}
+
+// markupAt returns the length of the markup that starts at line[i], if any, and what to show for it.
+func markupAt(line string, i int) (text string, length int) {
+	switch rest := line[i:]; rest[0] {
+	case '`':
+		return "", 1
+	case '|':
+		return " ", 1
+	case '*', '_':
+		run := len(rest) - len(strings.TrimLeft(rest, rest[:1]))
+		wordBefore, wordAfter := i > 0 && isWordByte(line[i-1]), run < len(rest) && isWordByte(rest[run])
+		spaced := i > 0 && line[i-1] == ' ' && run < len(rest) && rest[run] == ' '
+		if wordBefore && wordAfter || spaced || rest[0] == '_' && run > 1 {
+			return rest[:run], run // part of a name or a sum
+		}
+		return "", run
+	case '{':
+		name, n := macro(rest)
+		switch {
+		case strings.HasPrefix(name, "{") && strings.HasPrefix(rest[n:], "}"):
+			return rest[2 : n-1], n + 1
+		case name == "color" || name == "panel" || name == "html" || name == "anchor":
+			return "", n
+		}
+	case '!':
+		if _, n := link(rest[1:]); n > 0 {
+			return "", n + 1 // a Markdown image
+		}
+		if end := within(rest[1:], '!'); end > 0 && rest[1] != ' ' && isImage(rest[1:end+1]) {
+			return "", end + 2
+		}
+	case '[':
+		return link(rest)
+	}
+	return "", 0
+}
+
+func isImage(target string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(target), "|")
+	return hasSuffix(name, ".png", ".jpg", ".jpeg", ".gif")
+}
+
+// link reads [text](address), [text|address], [address] or [^attachment] at the start of s.
+func link(s string) (text string, length int) {
+	end := within(s, ']')
+	if end < 0 || s[0] != '[' {
+		return "", 0
+	}
+	inside, after := s[1:end], s[end+1:]
+	if n := within(after, ')'); n > 0 && after[0] == '(' {
+		return inside, end + n + 2
+	}
+	if label, address, ok := strings.Cut(inside, "|"); ok && strings.Contains(address, ":") {
+		return label, end + 1
+	}
+	if hasPrefix(inside, "http", "^") {
+		return strings.TrimPrefix(inside, "^"), end + 1
+	}
+	return "", 0
+}
+
+// MaskMentions replaces [~account] and @account with Someone. Annotations,
+// package scopes and anything in a block of code are not mentions.
+func MaskMentions(text string) string {
+	if !strings.Contains(text, "@") && !strings.Contains(text, "[~") {
+		return text
+	}
+	var b strings.Builder
+	inCode := false
+	for line := range strings.Lines(text) {
+		marks := strings.Count(line, "```") + strings.Count(line, "{code") + strings.Count(line, "{noformat")
+		plain := !inCode && !looksPasted(strings.TrimSpace(line))
+		for i := 0; i < len(line); i++ {
+			if n := mentionAt(line, i, plain); n > 0 {
+				b.WriteString(Someone)
+				i += n - 1
+			} else {
+				b.WriteByte(line[i])
+			}
+		}
+		inCode = inCode != (marks%2 == 1)
+	}
+	return b.String()
+}
+
+func mentionAt(line string, i int, plain bool) (length int) {
+	if line[i] == '[' && strings.HasPrefix(line[i:], "[~") {
+		return within(line[i:], ']') + 1
+	}
+	if line[i] != '@' || !plain || i > 0 && line[i-1] != ' ' && line[i-1] != '(' {
+		return 0
+	}
+	end := i + 1
+	for end < len(line) && (isWordByte(line[end]) || line[end] == '-' ||
+		line[end] == '.' && end+1 < len(line) && isWordByte(line[end+1])) {
+		end++
+	}
+	if end-i < 3 || line[i+1] <= '9' || hasPrefix(line[end:], "/", "(") {
+		return 0
+	}
+	return end - i
+}
+
+func isWordByte(c byte) bool {
+	return c >= 0x80 || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasSuffix(s string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(s, suffix) {
+			return true
+		}
+	}
+	return false
+}

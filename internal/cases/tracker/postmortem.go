@@ -1,0 +1,147 @@
+package tracker
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/inquest-dev/inquest/internal/cases"
+	"github.com/inquest-dev/inquest/internal/table"
+)
+
+// datedBytes at the top of a postmortem are searched for its date.
+const datedBytes = 500
+
+// readPostmortem makes a ticket of a Markdown file, named by its path in the folder.
+func (r *reader) readPostmortem(name string, source io.Reader) error {
+	data, err := io.ReadAll(io.LimitReader(source, cases.MaxTicketBytes+1))
+	if err != nil {
+		return err
+	}
+	name = filepath.ToSlash(name)
+	t := cases.Ticket{ID: strings.TrimSuffix(name, path.Ext(name)), Status: "resolved"}
+	text := strings.ReplaceAll(string(data), "\r\n", "\n")
+	times := &timeReader{clock: &r.clock}
+	if rest, ok := strings.CutPrefix(strings.TrimLeft(text, "\n"), "---\n"); ok {
+		if front, body, ok := strings.Cut(rest, "\n---"); ok {
+			text, err = body, readFrontMatter(front, &t, times)
+		}
+	}
+	if t.Created.IsZero() {
+		date := regexp.MustCompile(`\d{4}-\d\d-\d\d`).FindString(name + " " + text[:min(len(text), datedBytes)])
+		t.Created, _ = time.Parse(time.DateOnly, date) // a postmortem need not have one
+	}
+	title, turns := postmortemTurns(text)
+	t.Title, t.Turns = cmp.Or(t.Title, title, path.Base(t.ID)), turns
+	return r.emit(r.path, t, cmp.Or(err, times.err))
+}
+
+func readFrontMatter(front string, t *cases.Ticket, times *timeReader) error {
+	var fields map[string]yaml.Node
+	if err := yaml.Unmarshal([]byte(front), &fields); err != nil {
+		return fmt.Errorf("front matter: %w", err)
+	}
+	for name, node := range fields {
+		values := []string{node.Value}
+		for _, item := range node.Content {
+			values = append(values, item.Value)
+		}
+		switch key := table.Key(name); key {
+		case "id":
+			t.ID = cmp.Or(node.Value, t.ID)
+		case "title":
+			t.Title = node.Value
+		case "date", "created":
+			t.Created = times.read(label(node.Value))
+		case "rootcause":
+			t.RootCause = node.Value
+		case "tags", "labels":
+			t.Metadata.Add("label", values...)
+		case "severity", "priority", "team", "service", "services", "component", "components", "product", "products":
+			t.Metadata.Add(strings.TrimSuffix(key, "s"), values...)
+		}
+	}
+	return nil
+}
+
+// postmortemTurns reorders a postmortem as it happened: the account of the
+// incident, each line of its timeline, then the sections on cause and fix.
+func postmortemTurns(text string) (title string, turns []cases.Turn) {
+	var account strings.Builder
+	var events, findings []cases.Turn
+	for _, s := range markdownSections(text) {
+		switch {
+		case s.level == 1 && title == "" && cases.HeadingStage(s.heading) == "":
+			title = s.heading
+			account.WriteString(s.body)
+		case cases.HeadingStage(s.heading) != "":
+			findings = append(findings, cases.Turn{Text: "## " + s.heading + "\n" + s.body})
+		case strings.Contains(strings.ToLower(s.heading), "timeline"):
+			for line := range strings.Lines(s.body) {
+				if line = strings.TrimSpace(line); line != "" {
+					events = append(events, cases.Turn{Text: line})
+				}
+			}
+		default:
+			account.WriteString("## " + s.heading + "\n" + s.body)
+		}
+	}
+	order := func(t cases.Turn) int {
+		heading, _, _ := strings.Cut(t.Text, "\n")
+		return slices.Index(cases.Stages(), cases.HeadingStage(heading[len("## "):]))
+	}
+	slices.SortStableFunc(findings, func(a, b cases.Turn) int { return order(a) - order(b) })
+	return title, slices.Concat([]cases.Turn{{Text: account.String()}}, events, findings)
+}
+
+type markdownSection struct {
+	level         int
+	heading, body string
+}
+
+// markdownSections splits text at its headings. A cause's or fix's section keeps the text of its subsections.
+func markdownSections(text string) (all []markdownSection) {
+	var current markdownSection
+	var body strings.Builder
+	fenced := false
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
+			fenced = !fenced
+		}
+		level, heading := markdownHeading(line, lines[min(i+1, len(lines)-1)])
+		nested := level > current.level && cases.HeadingStage(current.heading) != "" && cases.HeadingStage(heading) == ""
+		if level == 0 || fenced {
+			body.WriteString(line + "\n")
+		} else if !nested {
+			current.body = body.String()
+			all, current = append(all, current), markdownSection{level: level, heading: heading}
+			body.Reset()
+		}
+	}
+	current.body = body.String()
+	return append(all, current)
+}
+
+func markdownHeading(line, next string) (level int, heading string) {
+	line, next = strings.TrimSpace(line), strings.TrimSpace(next)
+	marks, rest, _ := strings.Cut(line, " ")
+	switch {
+	case line == "":
+	case strings.Trim(marks, "#") == "":
+		return len(marks), strings.Trim(rest, " #*")
+	case len(next) > 2 && strings.Trim(next, "=") == "":
+		return 1, line
+	case len(next) > 2 && strings.Trim(next, "-") == "" && !strings.HasSuffix(line, "."):
+		return 2, line
+	}
+	return 0, ""
+}
