@@ -166,3 +166,11 @@ func (t Ticket) outcome() Outcome {
 	}
 	return Closed
 }
+
+// ParseOutcome reads an outcome's name, or a tracker's word for it. Other text comes back as it is.
+func ParseOutcome(text string) Outcome {
+	if found := cues().outcomes.find(words(text)); len(found) > 0 {
+		return Outcome(found[0])
+	}
+	return Outcome(text)
+}

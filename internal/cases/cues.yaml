@@ -85,7 +85,7 @@ outcomes:
   declined: [wont fix, wontfix, wont do, not planned, declined, rejected, later, hold, deferred, cancelled, canceled]
   duplicate: [duplicate]
   invalid: [invalid, not a bug, not a problem, not our bug, works as designed, as designed, user error, spam]
-  not_reproduced: [cannot reproduce, cant reproduce, not reproducible, works for me, worksforme]
+  not_reproduced: [not reproduced, cannot reproduce, cant reproduce, not reproducible, works for me, worksforme]
   abandoned: [incomplete, needs more info, need more info, abandoned, stale, no response, timed out, obsolete,
     not solved, no resolution]
   open: [open, new, reopened, unresolved, in progress, to do, pending, on hold, backlog, waiting, in review, active]

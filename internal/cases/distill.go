@@ -192,7 +192,7 @@ func assess(c Case) Assessment {
 	case c.Outcome == Fixed:
 		a.Reason = "it was fixed, though the ticket does not say how"
 	case c.Outcome == Open:
-		a.Reason = "it is still being worked on"
+		a.Actionable, a.Reason = false, "it is still open, with no cause or fix yet"
 	default:
 		a.Actionable, a.Reason = false, "it ended with no cause and no fix"
 	}

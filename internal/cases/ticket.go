@@ -69,9 +69,8 @@ func (m *Metadata) Add(key string, values ...string) {
 
 // Validate reports why a ticket cannot become a case.
 func (t Ticket) Validate() error {
-	size, hasText := len(t.Title)+len(t.Resolution)+len(t.RootCause), strings.TrimSpace(t.Title) != ""
+	hasText := strings.TrimSpace(t.Title) != ""
 	for _, turn := range t.Turns {
-		size += len(turn.Text)
 		hasText = hasText || strings.TrimSpace(turn.Text) != ""
 	}
 	switch {
@@ -81,10 +80,19 @@ func (t Ticket) Validate() error {
 		return fmt.Errorf("the id %.40q must be one line of at most %d bytes", t.ID, maxIDBytes)
 	case !hasText:
 		return fmt.Errorf("%s has neither a title nor any text", t.ID)
-	case size > MaxTicketBytes:
+	case t.Size() > MaxTicketBytes:
 		return fmt.Errorf("%s has more than %d MB of text", t.ID, MaxTicketBytes>>20)
 	}
 	return nil
+}
+
+// Size is the number of bytes of text in the ticket.
+func (t Ticket) Size() int {
+	size := len(t.Title) + len(t.Resolution) + len(t.RootCause)
+	for _, turn := range t.Turns {
+		size += len(turn.Text)
+	}
+	return size
 }
 
 // LastChange is the latest time that the ticket records.
@@ -134,12 +142,7 @@ func (t Ticket) Masked() Ticket {
 	var metadata Metadata
 	for key, values := range t.Metadata {
 		for _, value := range values {
-			// With its key, so that a field named "password" is known for what it is.
-			labelled, keyKept := strings.CutPrefix(mask(key+"="+value), key+"=")
-			if !keyKept {
-				continue
-			}
-			metadata.Add(key, labelled)
+			metadata.Add(key, redact.Field(key, mask(value)))
 		}
 	}
 	t.Metadata = metadata

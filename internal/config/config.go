@@ -12,7 +12,9 @@ import (
 	"github.com/adrg/xdg"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/embed"
 )
 
 const fileName = "inquest.yaml"
@@ -23,24 +25,34 @@ type Config struct {
 	// Store is the path of the SQLite file.
 	Store     string            `yaml:"store"`
 	Diagnosis diagnose.Settings `yaml:"diagnosis"`
+	Cases     recall.Config     `yaml:"cases"`
+	Embedder  embed.Config      `yaml:"embedder"`
 }
 
 func defaults() Config {
 	return Config{
 		Store:     filepath.Join(xdg.DataHome, "inquest", "inquest.db"),
 		Diagnosis: diagnose.DefaultSettings(),
+		Cases:     recall.Defaults(),
+		Embedder:  embed.Defaults(),
 	}
 }
 
 // environment maps each variable to the setting that it overrides.
 func (c *Config) environment() map[string]*string {
 	return map[string]*string{
-		"INQUEST_STORE": &c.Store,
+		"INQUEST_STORE":          &c.Store,
+		"INQUEST_EMBEDDER":       &c.Embedder.Source,
+		"INQUEST_EMBEDDER_MODEL": &c.Embedder.Model,
+		"INQUEST_EMBEDDER_KEY":   &c.Embedder.Key,
+		"INQUEST_JIRA_USER":      &c.Cases.Jira.User,
+		"INQUEST_JIRA_TOKEN":     &c.Cases.Jira.Token,
+		"INQUEST_GITHUB_TOKEN":   &c.Cases.GitHub.Token,
 	}
 }
 
 func (c *Config) validate() error {
-	var errs []error
+	errs := []error{c.Cases.Validate(), c.Embedder.Validate()}
 	if c.Store == "" {
 		errs = append(errs, errors.New("store: give a file's path, or leave the key out"))
 	}

@@ -45,6 +45,9 @@ type mapping struct {
 	file  mmap.MMap
 }
 
+// Stamped returns the Stamp.
+func (m *mapping) Stamped() string { return m.Stamp }
+
 // Close releases the file, if there is one. Nothing may be used afterwards.
 func (m *mapping) Close() error {
 	if m.file == nil {

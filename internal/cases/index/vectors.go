@@ -37,6 +37,16 @@ func (v Vector) values() []int8 {
 	return unsafe.Slice((*int8)(unsafe.Pointer(&v[scaleBytes])), v.Width())
 }
 
+// Cosine returns the similarity of two vectors, or 0 if their widths differ.
+func (v Vector) Cosine(other Vector) float32 {
+	if v.Width() == 0 || v.Width() != other.Width() {
+		return 0
+	}
+	var dot [1]int32
+	simd.Dots(dot[:], v.values(), other.values())
+	return float32(dot[0]) * v.scale() * other.scale()
+}
+
 // Vectors holds one vector, or none, for each document.
 type Vectors struct {
 	mapping
@@ -64,6 +74,16 @@ func (s *Vectors) Width() int { return len(s.values) / max(1, len(s.scales)) }
 // Has reports whether a document has a vector.
 func (s *Vectors) Has(doc int) bool { return s.scales[doc] != 0 }
 
+// Count is the number of documents that have a vector.
+func (s *Vectors) Count() (count int) {
+	for doc := range s.scales {
+		if s.Has(doc) {
+			count++
+		}
+	}
+	return count
+}
+
 // Set gives a document its vector, unless that is empty or its width differs from the first one set.
 func (s *Vectors) Set(doc int, v Vector) {
 	if len(s.values) == 0 {
@@ -89,6 +109,10 @@ func (s *Vectors) At(doc int) Vector {
 // Cosines sets out to each document's similarity to query, which must have the
 // set's width. A document with no vector gets 0.
 func (s *Vectors) Cosines(out []float32, query Vector) {
+	if s.Width() == 0 {
+		clear(out)
+		return
+	}
 	var dots [512]int32
 	scale := query.scale()
 	for start := 0; start < len(s.scales); start += len(dots) {

@@ -19,6 +19,12 @@ import (
 const maxWrappers = 4
 
 func (r *reader) readJSONLines(text *bufio.Reader) error {
+	return eachJSONLine(text, func(number int, line []byte) error {
+		return r.readValue(fmt.Sprintf("%s:%d", r.path, number), line, 0)
+	})
+}
+
+func eachJSONLine(text *bufio.Reader, visit func(number int, line []byte) error) error {
 	lines := table.NewLines(text)
 	for {
 		line, err := lines.Next()
@@ -28,7 +34,7 @@ func (r *reader) readJSONLines(text *bufio.Reader) error {
 			return err
 		}
 		if line = bytes.TrimSpace(line); len(line) > 0 {
-			if err := r.readValue(fmt.Sprintf("%s:%d", r.path, lines.Number), line, 0); err != nil {
+			if err := visit(lines.Number, line); err != nil {
 				return err
 			}
 		}
@@ -241,7 +247,23 @@ func parseNative(data []byte, times *timeReader) (cases.Ticket, error) {
 	return t, times.err
 }
 
-// ParseTicket reads one record in the native format. Its id may be missing.
-func ParseTicket(record []byte) (cases.Ticket, error) {
-	return parseNative(record, &timeReader{clock: &table.Clock{}})
+// Line is one record of a file in the native format.
+type Line struct {
+	Number int
+	Ticket cases.Ticket // its id may be missing
+	Raw    []byte       // valid until the next line
+	Err    error
+}
+
+// EachLine visits every record of a file in the native format, good or bad, until visit fails.
+func EachLine(source io.Reader, visit func(Line) error) error {
+	text, err := table.Text(source)
+	if err != nil {
+		return err
+	}
+	var clock table.Clock
+	return eachJSONLine(text, func(number int, raw []byte) error {
+		t, err := parseNative(raw, &timeReader{clock: &clock})
+		return visit(Line{number, t, raw, err})
+	})
 }

@@ -1,0 +1,183 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/viterin/vek/vek32"
+
+	"github.com/inquest-dev/inquest/internal/cases"
+	"github.com/inquest-dev/inquest/internal/cases/index"
+)
+
+// The parts of a case that a graph's view can name.
+const (
+	viewTitle      = "title"
+	viewSymptom    = "symptom"
+	viewRootCause  = "root_cause"
+	viewResolution = "resolution"
+)
+
+const (
+	// A case is linked only if its view has minViewTerms that are not routine.
+	minViewTerms = 3
+	// Being nearest is not enough for a link: it takes this share of the score
+	// that a case gives itself, or half of that and this cosine.
+	minLinkShare  = 0.3
+	minLinkCosine = 0.7
+	// A term in more than routineShare of the views ("merged", "review") says how a team works, not what broke.
+	// It takes routineCount of them to tell.
+	routineShare = 0.02
+	routineCount = 50
+	// maxExpansion is how many neighbours a search adds.
+	maxExpansion = 3
+)
+
+func (g GraphConfig) text(c cases.Case) string {
+	parts := map[string]string{viewTitle: c.Title, viewSymptom: c.Timeline[0].Text, viewRootCause: c.RootCause, viewResolution: c.Resolution}
+	var words []string
+	for _, part := range g.View {
+		words = append(words, withoutLinks(parts[part])...)
+	}
+	return strings.Join(words, " ")
+}
+
+// linker finds each case's nearest neighbours by the graph's view.
+type linker struct {
+	views   *index.Index // numbered as the library's index is
+	bags    []index.Bag
+	vectors []*index.Vectors // those that cover the view
+	count   int
+}
+
+// buildGraph links every case. The caller holds mu alone.
+func (l *Library) buildGraph(ctx context.Context, withVectors bool, stamp string) error {
+	config := l.options.Config.Graph
+	k := linker{bags: make([]index.Bag, len(l.index.Docs)), count: config.Neighbours}
+	ids := make([]string, len(k.bags))
+	for doc := range ids {
+		ids[doc] = l.index.ID(doc)
+	}
+	var building sync.Mutex
+	var builder index.Builder
+	err := l.inBatches(ctx, ids, func(ctx context.Context, batch []string, space *workspace) error {
+		docs := l.numbers(batch)
+		found, err := l.casesAt(ctx, docs)
+		for _, doc := range docs {
+			k.bags[doc] = index.Bag{}
+			if c, ok := found[doc]; ok {
+				k.bags[doc].Add(space.analyzer.Terms(nil, config.text(c)), 1)
+			}
+			building.Lock()
+			builder.Add(index.Document{ID: ids[doc], Terms: k.bags[doc]})
+			building.Unlock()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	k.views = builder.Build()
+	k.dropRoutineTerms()
+	for _, part := range config.View {
+		set := l.findings
+		if part == viewTitle || part == viewSymptom {
+			set = l.problems
+		}
+		if withVectors && !slices.Contains(k.vectors, set) {
+			k.vectors = append(k.vectors, set)
+		}
+	}
+	nearest := make([][]uint32, len(ids))
+	err = l.inBatches(ctx, ids, func(ctx context.Context, batch []string, space *workspace) error {
+		for _, doc := range l.numbers(batch) {
+			if len(k.bags[doc]) > 0 && ctx.Err() == nil {
+				nearest[doc] = k.nearest(doc, space)
+			}
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	old := l.graph
+	l.graph = index.NewGraph(nearest)
+	l.graph.Stamp = stamp
+	return old.Close()
+}
+
+func (l *Library) numbers(ids []string) []int {
+	docs := make([]int, len(ids))
+	for i, id := range ids {
+		docs[i], _ = l.index.Find(id)
+	}
+	return docs
+}
+
+func (k *linker) dropRoutineTerms() {
+	limit := max(routineCount, int(routineShare*float64(len(k.bags))))
+	for _, bag := range k.bags {
+		maps.DeleteFunc(bag, func(term string, _ float32) bool {
+			return len(k.views.Having(k.views.Lookup(term))) > limit || !strings.ContainsFunc(term, unicode.IsLetter)
+		})
+		if len(bag) < minViewTerms {
+			clear(bag)
+		}
+	}
+}
+
+// nearest fuses the rankings by words and by meaning, as the paper does.
+func (k *linker) nearest(doc int, space *workspace) (docs []uint32) {
+	scores, near := zeroed(&space.scores, len(k.bags)), zeroed(&space.near, len(k.bags))
+	k.views.Score(scores, weigh(k.views, k.bags[doc]))
+	used := 0
+	for _, set := range k.vectors {
+		if v := set.At(doc); v != nil {
+			set.Cosines(zeroed(&space.nearFix, len(near)), v)
+			vek32.Add_Inplace(near, space.nearFix)
+			used++
+		}
+	}
+	linkable := func(other int) float32 {
+		share, cosine := scores[other]/scores[doc], near[other]/float32(max(used, 1))
+		if other != doc && len(k.bags[other]) > 0 && (share >= minLinkShare || share >= minLinkShare/2 && cosine >= minLinkCosine) {
+			return 1
+		}
+		return 0
+	}
+	fused := index.Fuse(index.Top(scores, 2*k.count, linkable), index.Top(near, 2*k.count, linkable))
+	for _, hit := range fused[:min(len(fused), k.count)] {
+		docs = append(docs, uint32(hit.Doc))
+	}
+	return docs
+}
+
+// expand appends the hits' most strongly linked neighbours, and says which hit led to each.
+func (l *Library) expand(r ranking) (hits []index.Hit, via map[int]string) {
+	via = map[int]string{}
+	weights := map[int]float32{}
+	for _, hit := range r.hits {
+		for _, edge := range l.graph.Edges(hit.Doc) {
+			doc, weight := int(edge.Doc), edge.Weight*hit.Score
+			isHit := slices.ContainsFunc(r.hits, func(h index.Hit) bool { return h.Doc == doc })
+			if !isHit && r.allows(doc) && weight > weights[doc] {
+				weights[doc], via[doc] = weight, l.index.ID(hit.Doc)
+			}
+		}
+	}
+	hits = r.hits
+	for _, doc := range heaviest(weights, maxExpansion) {
+		hits = append(hits, index.Hit{Doc: doc, Score: min(weights[doc], hits[len(hits)-1].Score)})
+	}
+	return hits, via
+}
+
+func heaviest[K cmp.Ordered](weights map[K]float32, count int) []K {
+	keys := slices.SortedFunc(maps.Keys(weights), func(a, b K) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
+	return keys[:min(len(keys), count)]
+}
