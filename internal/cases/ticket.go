@@ -23,6 +23,9 @@ const (
 	maxNames = 200
 )
 
+// ErrNoText is wrapped by Validate for a blank ticket.
+var ErrNoText = errors.New("neither a title nor any text")
+
 // Ticket is a conversation as a tracker holds it. Its JSON is the native case format.
 type Ticket struct {
 	ID     string `json:"id"`
@@ -79,7 +82,7 @@ func (t Ticket) Validate() error {
 	case len(t.ID) > maxIDBytes || strings.ContainsFunc(t.ID, unicode.IsControl):
 		return fmt.Errorf("the id %.40q must be one line of at most %d bytes", t.ID, maxIDBytes)
 	case !hasText:
-		return fmt.Errorf("%s has neither a title nor any text", t.ID)
+		return fmt.Errorf("%s has %w", t.ID, ErrNoText)
 	case t.Size() > MaxTicketBytes:
 		return fmt.Errorf("%s has more than %d MB of text", t.ID, MaxTicketBytes>>20)
 	}

@@ -10,9 +10,7 @@ import (
 // fromHTML rewrites a message that is HTML in the markup that the parser reads.
 // A message that only shows some tags, in a block of code, is left alone.
 func fromHTML(message string) string {
-	has := func(s string) bool { return strings.Contains(message, s) }
-	if !has("<") || !slices.ContainsFunc([]string{"</p>", "<br", "</div>", "</li>", "</pre>", "</h2>", "</details>"}, has) ||
-		slices.ContainsFunc([]string{"```", "{code", "{noformat"}, has) {
+	if !isHTML(message) {
 		return message
 	}
 	var b strings.Builder
@@ -32,6 +30,15 @@ func fromHTML(message string) string {
 			b.WriteString(markupFor(string(name), kind != html.EndTagToken))
 		}
 	}
+}
+
+func isHTML(message string) bool {
+	has := func(s string) bool { return strings.Contains(message, s) }
+	if hasPrefix(message, "{html}", "<p>", "<div", "<html") {
+		return true
+	}
+	return has("<") && slices.ContainsFunc([]string{"</p>", "<br", "</div>", "</li>", "</pre>", "</h2>", "</details>"}, has) &&
+		!slices.ContainsFunc([]string{"```", "{code", "{noformat"}, has)
 }
 
 func markupFor(tag string, opening bool) string {

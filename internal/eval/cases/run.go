@@ -209,7 +209,7 @@ func rows(suite Suite, method string, conditions []condition, outcomes [][]outco
 		applies func(condition) bool
 	}{
 		{"all", func(Query) bool { return true }, func(condition) bool { return true }},
-		{"tuning half", Query.forTuning, func(c condition) bool { return c == conditions[0] }},
+		{"tuning half", Query.forTuning, func(c condition) bool { return c.noise == noNoise }},
 		{"held-out half", func(q Query) bool { return !q.forTuning() }, func(c condition) bool { return c.noise == noNoise }},
 		{"2+ comments", func(q Query) bool { return q.comments() >= 2 }, func(c condition) bool { return c.noise == noNoise }},
 	} {

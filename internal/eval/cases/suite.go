@@ -35,7 +35,10 @@ func Load(dir string) (s Suite, _ error) {
 		if ids[line.Ticket.ID] {
 			return fmt.Errorf("the id %q is repeated", line.Ticket.ID)
 		}
-		s.Corpus, ids[line.Ticket.ID] = append(s.Corpus, line.Ticket), true
+		if err := line.Ticket.Validate(); !errors.Is(err, cases.ErrNoText) { // a blank ticket can match nothing
+			s.Corpus, ids[line.Ticket.ID] = append(s.Corpus, line.Ticket), true
+			return err
+		}
 		return nil
 	})
 	if err != nil {
@@ -47,7 +50,7 @@ func Load(dir string) (s Suite, _ error) {
 			return errors.New(`"relevant" must list at least one id from the corpus`)
 		}
 		s.Queries = append(s.Queries, Query{line.Ticket, labels.Relevant})
-		return nil
+		return line.Ticket.Validate()
 	})
 	if err == nil && len(s.Queries) == 0 {
 		err = fmt.Errorf("%s has no queries", dir)
@@ -65,7 +68,7 @@ func readLines(path string, visit func(tracker.Line) error) error {
 	}
 	defer f.Close()
 	return tracker.EachLine(f, func(line tracker.Line) error {
-		if err := cmp.Or(line.Err, line.Ticket.Validate(), visit(line)); err != nil {
+		if err := cmp.Or(line.Err, visit(line)); err != nil {
 			return fmt.Errorf("%s:%d: %w", path, line.Number, err)
 		}
 		return nil
