@@ -12,6 +12,8 @@ import (
 	"github.com/adrg/xdg"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/inquest-dev/inquest/internal/source/registry"
+
 	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/diagnose"
 	"github.com/inquest-dev/inquest/internal/embed"
@@ -24,6 +26,7 @@ const fileName = "inquest.yaml"
 type Config struct {
 	// Store is the path of the SQLite file.
 	Store     string            `yaml:"store"`
+	Sources   registry.Config   `yaml:"sources"`
 	Diagnosis diagnose.Settings `yaml:"diagnosis"`
 	Cases     recall.Config     `yaml:"cases"`
 	Embedder  embed.Config      `yaml:"embedder"`

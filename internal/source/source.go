@@ -45,6 +45,8 @@ type Result struct {
 	// Truncated says that the result was cut or partial, and Warnings say how.
 	Truncated bool
 	Warnings  []string
+
+	positions map[string]int // of Columns, while Set builds them
 }
 
 // ErrTransient is wrapped by errors that may pass if the query is tried again.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"iter"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -160,35 +160,48 @@ func (d *decoder) cloudWatch(results gjson.Result) error {
 	})
 }
 
-// jaeger reads one trace as Jaeger's query API and its UI give it.
+// JaegerSpan is a span with its ids as written. Times are microseconds.
+type JaegerSpan struct {
+	Trace, ID, Parent, Service, Operation string
+	Start, Duration                       int64
+	Failed                                bool
+}
+
+// JaegerSpans yields the spans of one trace as Jaeger's query API and its UI give it.
+func JaegerSpans(trace gjson.Result) iter.Seq[JaegerSpan] {
+	return func(yield func(JaegerSpan) bool) {
+		processes := trace.Get("processes").Map()
+		trace.Get("spans").ForEach(func(_, s gjson.Result) bool {
+			span := JaegerSpan{
+				Trace: s.Get("traceID").Str, ID: s.Get("spanID").Str, Parent: s.Get("parentSpanID").Str,
+				Service:   cmp.Or(processes[s.Get("processID").Str].Get("serviceName").Str, s.Get("process.serviceName").Str),
+				Operation: s.Get("operationName").Str, Start: s.Get("startTime").Int(), Duration: s.Get("duration").Int(),
+			}
+			for _, reference := range s.Get("references").Array() {
+				if span.Parent == "" || reference.Get("refType").Str == "CHILD_OF" {
+					span.Parent = reference.Get("spanID").Str
+				}
+			}
+			for _, tag := range s.Get("tags").Array() {
+				span.Failed = span.Failed || tagFails(tag.Get("key").Str, tag.Get("value").String())
+			}
+			return yield(span)
+		})
+	}
+}
+
 func (d *decoder) jaeger(trace gjson.Result) error {
-	services := map[string]string{}
-	trace.Get("processes").ForEach(func(id, process gjson.Result) bool {
-		services[id.Str] = process.Get("serviceName").Str
-		return true
-	})
-	return each(trace.Get("spans"), func(s gjson.Result) error {
-		span := telemetry.Span{
-			Trace: hashID(s.Get("traceID").Str), ID: hashID(s.Get("spanID").Str), Parent: hashID(s.Get("parentSpanID").Str),
-			Start: s.Get("startTime").Int(), Duration: int64(math.Round(s.Get("duration").Float())),
-			Component: cmp.Or(services[s.Get("processID").Str], s.Get("process.serviceName").Str),
-			Operation: s.Get("operationName").Str, Source: d.Name,
-		}
-		if span.Start == 0 || span.Component == "" {
+	for s := range JaegerSpans(trace) {
+		if s.Start == 0 || s.Service == "" {
 			return errors.New("a Jaeger span lacks its startTime or its process")
 		}
-		for _, reference := range s.Get("references").Array() {
-			if span.Parent == 0 || reference.Get("refType").Str == "CHILD_OF" {
-				span.Parent = hashID(reference.Get("spanID").Str)
-			}
-		}
-		for _, tag := range s.Get("tags").Array() {
-			span.Failed = span.Failed || tagFails(tag.Get("key").Str, tag.Get("value").String())
-		}
-		d.to.AddSpan(span)
+		d.to.AddSpan(telemetry.Span{
+			Trace: hashID(s.Trace), ID: hashID(s.ID), Parent: hashID(s.Parent), Start: s.Start, Duration: s.Duration,
+			Component: s.Service, Operation: s.Operation, Source: d.Name, Failed: s.Failed,
+		})
 		d.to.AddInput(d.Name, "jaeger", 1)
-		return nil
-	})
+	}
+	return nil
 }
 
 // tagFails reports whether a span's attribute says that it failed.
