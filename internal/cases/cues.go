@@ -14,16 +14,17 @@ import (
 var cuesYAML []byte
 
 // cues is cues.yaml, ready for matching.
-var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes phrasebook }) {
+var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes, routine phrasebook }) {
 	var file struct {
 		Sentences, Headings, Outcomes map[string][]string
-		Bots                          []string
+		Bots, Routine                 []string
 	}
 	if err := yaml.Unmarshal(cuesYAML, &file); err != nil {
 		panic("cues.yaml: " + err.Error())
 	}
 	c.sentences, c.headings = newPhrasebook(file.Sentences), newPhrasebook(file.Headings)
 	c.bots, c.outcomes = newPhrasebook(map[string][]string{"bot": file.Bots}), newPhrasebook(file.Outcomes)
+	c.routine = newPhrasebook(map[string][]string{"routine": file.Routine})
 	return c
 })
 
@@ -76,6 +77,16 @@ func words(text string) []string {
 		return unicode.ToLower(r)
 	}, text)
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Substance returns the words of a cause or fix that say something about the
+// problem: not links, numbers or the vocabulary of handling tickets.
+func Substance(text string) []string {
+	return slices.DeleteFunc(strings.Fields(text), func(field string) bool {
+		return strings.Contains(field, "://") || !slices.ContainsFunc(words(field), func(word string) bool {
+			return len(word) > 1 && !unicode.IsDigit(rune(word[0])) && cues().routine[word] == nil
+		})
+	})
 }
 
 func isBot(author string) bool {

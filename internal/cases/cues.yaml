@@ -73,6 +73,14 @@ headings:
     remediation, recovery, how we fixed it, how it was fixed, how it was resolved, corrective actions, close notes]
   verified: [verification]
 
+# Words that say how a team works, not what broke or what mended it.
+routine: [pr, prs, pull, request, merge, merged, merging, commit, commits, committed, branch, branches, master, main,
+  trunk, backport, backports, backported, cherry, picked, review, reviewed, approved, passed, pass, qa, test, tests,
+  tested, testing, fix, fixed, fixes, patch, workaround, solution, resolved, resolving, close, closed, closing, ticket,
+  issue, issues, bug, problem, cause, caused, root, regression, comment, comments, previous, above, reference, release,
+  released, version, build, please, thanks, thank, see, here, also, now, person, submitted, pending, ready, updated,
+  turns, turned, out, because, reason, due, found, solve, solved, solves, works, working, just, actually, really]
+
 # Words in the name of an account that is a program.
 bots: [bot, robot, dependabot, renovate, jenkins, hudson, githubbot, automation, codecov, github actions, noreply,
   no reply]

@@ -7,8 +7,12 @@ import (
 	"github.com/inquest-dev/inquest/internal/cases/prose"
 )
 
-// contextSentences after one with a cue stay with it: they usually give the detail.
-const contextSentences = 2
+const (
+	// contextSentences after one with a cue stay with it: they usually give the detail.
+	contextSentences = 2
+	// More than maxCommandLines pasted with a fix are a test or a patch, not a step to take.
+	maxCommandLines = 6
+)
 
 // passage is a stretch of one turn that reports one thing.
 type passage struct {
@@ -87,7 +91,8 @@ func sentences(line string) (all []string) {
 // text gives what was written and then the telling pasted lines, in at most limit bytes.
 func (p passage) text(limit int) string {
 	pasted := prose.Telling(p.pasted)
-	if len(pasted) == 0 && (p.stage == Fix || len(p.sentences) == 0 && p.stated) {
+	if len(pasted) == 0 && len(p.pasted) <= maxCommandLines && p.stage == Fix || len(p.sentences) == 0 && p.stated {
+		pasted = nil
 		for _, line := range p.pasted { // the commands or settings are the fix
 			pasted = append(pasted, line.Text)
 		}

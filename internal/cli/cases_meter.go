@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/mattn/go-isatty"
+	"github.com/charmbracelet/x/term"
 )
 
 // How often progress is shown: in place on a terminal, and as lines in a log.
@@ -25,7 +25,7 @@ type meter struct {
 
 func newMeter(out io.Writer) *meter {
 	m := &meter{out: out, interval: logRefresh, last: time.Now()}
-	if f, ok := out.(*os.File); ok && isatty.IsTerminal(f.Fd()) {
+	if f, ok := out.(*os.File); ok && term.IsTerminal(f.Fd()) {
 		m.inPlace, m.interval = true, terminalRefresh
 	}
 	return m

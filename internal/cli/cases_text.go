@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/prose"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
+	"github.com/inquest-dev/inquest/internal/report"
 )
 
 const (
@@ -24,32 +26,21 @@ const (
 	listedMembers = 5
 )
 
-// inert removes the characters with which a ticket could steer a terminal.
+// inert is report.Plain for text that keeps its lines.
 func inert(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = report.Plain(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // printField prints text beside its label, wrapped under itself. It prints nothing for no text.
 func printField(w io.Writer, label, text string) {
 	const indent = 16
-	for paragraph := range strings.Lines(inert(text)) {
-		line := ""
-		for word := range strings.FieldsSeq(paragraph) {
-			if line != "" && indent+len(line)+len(word) > wrapColumn {
-				fmt.Fprintf(w, "%-*s%s\n", indent-1, label, line)
-				label, line = "", ""
-			}
-			line += " " + word
-		}
-		if line != "" {
-			fmt.Fprintf(w, "%-*s%s\n", indent-1, label, line)
-			label = ""
-		}
+	for line := range strings.Lines(ansi.Wrap(inert(text), wrapColumn-indent, "")) {
+		fmt.Fprintf(w, "%-*s%s\n", indent, label, strings.TrimSpace(line))
+		label = ""
 	}
 }
 

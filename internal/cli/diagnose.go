@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/diagnose"
 	"github.com/inquest-dev/inquest/internal/investigate"
 	"github.com/inquest-dev/inquest/internal/report"
@@ -68,10 +69,10 @@ func (a *app) investigate(ctx context.Context, request diagnose.Request, out str
 	if err != nil {
 		return err
 	}
-	s, keepErr := a.openStore(ctx)
-	if keepErr == nil {
-		keepErr = investigate.Save(ctx, s, inv)
-	}
+	keepErr := a.withCases(ctx, func(library *recall.Library) error {
+		investigate.Recall(ctx, library, inv)
+		return investigate.Save(ctx, a.store, inv)
+	})
 	if keepErr != nil {
 		keepErr = fmt.Errorf("the investigation was not kept: %w", keepErr)
 	}

@@ -50,7 +50,9 @@ func newChart(o *observe.Observation, w observe.Window) *chart {
 	x := func(t int64) float64 {
 		return math.Round(10*(plotLeft+(plotRight-plotLeft)*float64(min(t, last)-first)/float64(last-first))) / 10
 	}
-	y := func(v float64) float64 { return math.Round(10*(plotBottom-(plotBottom-plotTop)*(v-low)/(high-low))) / 10 }
+	y := func(v float64) float64 {
+		return math.Round(10*(plotBottom-(plotBottom-plotTop)*(v-low)/(high-low))) / 10
+	}
 
 	c := &chart{High: o.Format(high), Low: o.Format(low), From: observe.Clock(first), To: observe.Clock(last)}
 	c.Line, c.Dots = trace(times, values, x, y)

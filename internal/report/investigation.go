@@ -35,8 +35,11 @@ type Investigation struct {
 
 // SimilarCase is a past case that resembles the incident.
 type SimilarCase struct {
-	ID     string `json:"id"`
-	Anchor int    `json:"anchor"`
+	ID         string `json:"id"`
+	Anchor     int    `json:"anchor"`
+	Title      string `json:"title"`
+	RootCause  string `json:"root_cause"`
+	Resolution string `json:"resolution"`
 }
 
 // GuideRun is a troubleshooting guide that was run for the incident.

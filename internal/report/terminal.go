@@ -17,6 +17,7 @@ const (
 	screenRivals = 3
 	screenOpen   = 2
 	screenChecks = 2
+	screenCases  = 2
 	itemLines    = 2
 	labelWidth   = 11
 )
@@ -73,6 +74,10 @@ func Terminal(inv *Investigation, width int) string {
 	}
 	if len(open) > screenOpen {
 		s.item("", fmt.Sprintf("and %d more", len(open)-screenOpen), 1)
+	}
+	s.label = "Past cases"
+	for _, c := range v.SimilarCases[:min(len(v.SimilarCases), screenCases)] {
+		s.item("", c.ID+": "+c.Title, 1)
 	}
 	s.next(v)
 	return s.String()

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/viterin/vek/vek32"
 
@@ -26,6 +25,9 @@ const (
 const (
 	// A case is linked only if its view has minViewTerms that are not routine.
 	minViewTerms = 3
+	// One shared term may be chance, as may less than a fifth of a title.
+	minSharedTerms = 2
+	minTitleShare  = 0.2
 	// Being nearest is not enough for a link: it takes this share of the score
 	// that a case gives itself, or half of that and this cosine.
 	minLinkShare  = 0.3
@@ -42,23 +44,30 @@ func (g GraphConfig) text(c cases.Case) string {
 	parts := map[string]string{viewTitle: c.Title, viewSymptom: c.Timeline[0].Text, viewRootCause: c.RootCause, viewResolution: c.Resolution}
 	var words []string
 	for _, part := range g.View {
-		words = append(words, withoutLinks(parts[part])...)
+		words = append(words, cases.Substance(parts[part])...)
 	}
 	return strings.Join(words, " ")
 }
 
+func (g GraphConfig) showsProblem() bool {
+	return slices.Contains(g.View, viewTitle) || slices.Contains(g.View, viewSymptom)
+}
+
 // linker finds each case's nearest neighbours by the graph's view.
 type linker struct {
-	views   *index.Index // numbered as the library's index is
-	bags    []index.Bag
-	vectors []*index.Vectors // those that cover the view
-	count   int
+	views     *index.Index // numbered as the library's index is
+	bags      []index.Bag
+	titles    []index.Bag
+	explained []bool           // the view holds more than a resolution
+	vectors   []*index.Vectors // those that cover the view
+	count     int
 }
 
 // buildGraph links every case. The caller holds mu alone.
 func (l *Library) buildGraph(ctx context.Context, withVectors bool, stamp string) error {
 	config := l.options.Config.Graph
 	k := linker{bags: make([]index.Bag, len(l.index.Docs)), count: config.Neighbours}
+	k.titles, k.explained = make([]index.Bag, len(k.bags)), make([]bool, len(k.bags))
 	ids := make([]string, len(k.bags))
 	for doc := range ids {
 		ids[doc] = l.index.ID(doc)
@@ -72,6 +81,11 @@ func (l *Library) buildGraph(ctx context.Context, withVectors bool, stamp string
 			k.bags[doc] = index.Bag{}
 			if c, ok := found[doc]; ok {
 				k.bags[doc].Add(space.analyzer.Terms(nil, config.text(c)), 1)
+				k.titles[doc] = index.Bag{}
+				for _, term := range space.analyzer.Terms(nil, c.Title) {
+					k.titles[doc][term] = l.index.Lookup(term).Weight
+				}
+				k.explained[doc] = len(cases.Substance(c.RootCause)) >= minViewTerms || config.showsProblem()
 			}
 			building.Lock()
 			builder.Add(index.Document{ID: ids[doc], Terms: k.bags[doc]})
@@ -84,14 +98,11 @@ func (l *Library) buildGraph(ctx context.Context, withVectors bool, stamp string
 	}
 	k.views = builder.Build()
 	k.dropRoutineTerms()
-	for _, part := range config.View {
-		set := l.findings
-		if part == viewTitle || part == viewSymptom {
-			set = l.problems
-		}
-		if withVectors && !slices.Contains(k.vectors, set) {
-			k.vectors = append(k.vectors, set)
-		}
+	if withVectors && config.showsProblem() {
+		k.vectors = append(k.vectors, l.problems)
+	}
+	if withVectors && (slices.Contains(config.View, viewRootCause) || slices.Contains(config.View, viewResolution)) {
+		k.vectors = append(k.vectors, l.findings)
 	}
 	nearest := make([][]uint32, len(ids))
 	err = l.inBatches(ctx, ids, func(ctx context.Context, batch []string, space *workspace) error {
@@ -123,7 +134,7 @@ func (k *linker) dropRoutineTerms() {
 	limit := max(routineCount, int(routineShare*float64(len(k.bags))))
 	for _, bag := range k.bags {
 		maps.DeleteFunc(bag, func(term string, _ float32) bool {
-			return len(k.views.Having(k.views.Lookup(term))) > limit || !strings.ContainsFunc(term, unicode.IsLetter)
+			return len(k.views.Having(k.views.Lookup(term))) > limit
 		})
 		if len(bag) < minViewTerms {
 			clear(bag)
@@ -145,7 +156,8 @@ func (k *linker) nearest(doc int, space *workspace) (docs []uint32) {
 	}
 	linkable := func(other int) float32 {
 		share, cosine := scores[other]/scores[doc], near[other]/float32(max(used, 1))
-		if other != doc && len(k.bags[other]) > 0 && (share >= minLinkShare || share >= minLinkShare/2 && cosine >= minLinkCosine) {
+		alike := share >= minLinkShare || share >= minLinkShare/2 && cosine >= minLinkCosine
+		if alike && other != doc && k.supports(doc, other) {
 			return 1
 		}
 		return 0
@@ -155,6 +167,25 @@ func (k *linker) nearest(doc int, space *workspace) (docs []uint32) {
 		docs = append(docs, uint32(hit.Doc))
 	}
 	return docs
+}
+
+// supports reports whether a likeness of views is more than chance. Unrelated problems
+// are often mended alike ("restarted the service"), so a link by resolution alone needs related titles too.
+func (k *linker) supports(a, b int) bool {
+	shared := 0
+	for term := range k.bags[a] {
+		if k.bags[b][term] > 0 {
+			shared++
+		}
+	}
+	if shared < minSharedTerms {
+		return false
+	}
+	var common, total float32
+	for term, weight := range k.titles[a] {
+		common, total = common+k.titles[b][term], total+weight
+	}
+	return k.explained[a] && k.explained[b] && shared >= minViewTerms || common >= minTitleShare*total
 }
 
 // expand appends the hits' most strongly linked neighbours, and says which hit led to each.

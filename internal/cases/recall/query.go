@@ -23,7 +23,7 @@ const (
 	// querySaturation is how soon repeating a word in a query stops counting.
 	querySaturation = 2
 	// progressWeight is what the comments so far count for, against the title or the description.
-	progressWeight = 0.3
+	progressWeight = 0.5
 )
 
 // Query asks for the cases that resemble an active one.

@@ -21,7 +21,7 @@ const (
 	// maxEmbeddedBytes fits the 512 tokens that small models accept.
 	maxEmbeddedBytes = 1200
 	// A finding of fewer than minFindingWords, such as "PR merged", says nothing about the problem.
-	minFindingWords = 5
+	minFindingWords = 4
 	// queryTimeout is how long a search waits for an endpoint before going on without it.
 	queryTimeout = 10 * time.Second
 	// unrelatedText shows what cosine a model gives to texts that have nothing in common.
@@ -71,15 +71,12 @@ func problemTexts(t cases.Ticket) []string {
 }
 
 func findingTexts(c cases.Case) []string {
-	words := withoutLinks(c.RootCause + "\n" + c.Resolution)
-	if len(words) < minFindingWords {
+	text := c.RootCause + "\n" + c.Resolution
+	if len(cases.Substance(text)) < minFindingWords {
 		return nil
 	}
+	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool { return strings.Contains(word, "://") })
 	return []string{prose.Shorten(strings.Join(words, " "), maxEmbeddedBytes)}
-}
-
-func withoutLinks(text string) []string {
-	return slices.DeleteFunc(strings.Fields(text), func(word string) bool { return strings.Contains(word, "://") })
 }
 
 // embedGroups returns the direction of each group of texts, or nil for an empty group.
