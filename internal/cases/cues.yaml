@@ -30,11 +30,12 @@ sentences:
     is causing, was causing, were causing, introduced by, introduced in, regression from, traced to, traced it to,
     tracked down, tracked it down, narrowed it down, found the cause, found the problem, found the issue, found it,
     stems from, comes down to, rca]
-  # A sentence that speaks of a cause without giving one.
+  # A sentence that speaks of a cause or fix without giving one.
   unknown: [unknown, unclear, no root cause, no idea, never found, not found the, not been found, not identified,
     not determined, not established, not known, not yet known, dont know, do not know, couldnt find, could not find,
     could not determine, unable to determine, unable to find, still investigating, looking into, looking for,
-    investigating the, need to find, trying to find, tbd]
+    investigating the, need to find, trying to find, tbd, please attach, please provide, please send, please share,
+    please submit]
   fix: [fixed by, fixed in, fixed with, fixed it, fixed this, fixed the, fixed via, the fix is, the fix was,
     a fix for, pushed a fix, deployed a fix, proposed fix, to fix this, to fix it, fixes this, fixes the, hotfix,
     resolved by, resolved it, resolved this by, solved by, solved it, solved the, the solution is, the solution was,
@@ -88,8 +89,9 @@ bots: [bot, robot, dependabot, renovate, jenkins, hudson, githubbot, automation,
 # A tracker's resolutions and statuses.
 outcomes:
   fixed: [fixed, done, solved, completed, complete, implemented, delivered, workaround, work around,
-    solution provided, resolved by]
-  closed: [closed, resolved, answered, information provided]
+    solution provided, resolved by, erledigt, behoben, fertig, corrigé, terminé, hecho, listo, solucionado, concluído]
+  closed: [closed, resolved, answered, information provided, geschlossen, gelöst, fermé, fermée, résolu, cerrado,
+    cerrada, resuelto, resuelta, fechado, resolvido]
   declined: [wont fix, wontfix, wont do, not planned, declined, rejected, later, hold, deferred, cancelled, canceled]
   duplicate: [duplicate]
   invalid: [invalid, not a bug, not a problem, not our bug, works as designed, as designed, user error, spam]

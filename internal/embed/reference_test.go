@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -54,15 +53,4 @@ func TestMatchesReferenceVectors(t *testing.T) {
 			t.Errorf("%.30q differs from the reference by %g", texts[i], worst)
 		}
 	}
-}
-
-func BenchmarkEmbed128Tokens(b *testing.B) {
-	e := defaultModel(b)
-	texts := slices.Repeat([]string{strings.Repeat("the pool ran out of connections again ", 20)}, 16)
-	for b.Loop() {
-		if _, err := e.Embed(b.Context(), texts); err != nil {
-			b.Fatal(err)
-		}
-	}
-	b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "texts/s")
 }

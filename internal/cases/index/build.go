@@ -110,6 +110,8 @@ func (b *Builder) Merge(base *Index, keep func(doc int) bool) *Index {
 			x.ends = append(x.ends, uint32(len(x.docs)))
 		}
 	})
+	x.ids.seal()
+	x.terms.seal()
 	x.computeImpacts()
 	return x
 }

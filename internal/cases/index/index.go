@@ -4,7 +4,6 @@ package index
 
 import (
 	"math"
-	"sort"
 )
 
 // Bag holds how much of each term a text has.
@@ -53,8 +52,9 @@ func (x *Index) Save(path string) error { return x.save(path, x.sections()) }
 
 func (x *Index) sections() []section {
 	return []section{
-		sectionOf(&x.Docs), sectionOf(&x.ids.ends), sectionOf(&x.ids.data), sectionOf(&x.terms.ends),
-		sectionOf(&x.terms.data), sectionOf(&x.ends), sectionOf(&x.docs), sectionOf(&x.counts), sectionOf(&x.impacts),
+		sectionOf(&x.ids.ends), sectionOf(&x.ids.data), sectionOf(&x.ids.slots),
+		sectionOf(&x.terms.ends), sectionOf(&x.terms.data), sectionOf(&x.terms.slots),
+		sectionOf(&x.Docs), sectionOf(&x.ends), sectionOf(&x.docs), sectionOf(&x.counts), sectionOf(&x.impacts),
 	}
 }
 
@@ -97,51 +97,6 @@ func (x *Index) Score(scores []float32, query []Term) {
 		impacts := x.impacts[t.start:t.end][:len(docs)]
 		for i, doc := range docs {
 			scores[doc] += weight * float32(impacts[i])
-		}
-	}
-}
-
-// texts is a sorted list of strings.
-type texts struct {
-	ends []uint32
-	data []byte
-}
-
-func bounds(ends []uint32, i int) (start, end uint32) {
-	if i > 0 {
-		start = ends[i-1]
-	}
-	return start, ends[i]
-}
-
-func (t *texts) at(i int) []byte {
-	start, end := bounds(t.ends, i)
-	return t.data[start:end]
-}
-
-func (t *texts) find(text string) (int, bool) {
-	i := sort.Search(len(t.ends), func(i int) bool { return string(t.at(i)) >= text })
-	return i, i < len(t.ends) && string(t.at(i)) == text
-}
-
-func (t *texts) add(text []byte) {
-	t.data = append(t.data, text...)
-	t.ends = append(t.ends, uint32(len(t.data)))
-}
-
-// merge visits the union of t and more, which is sorted. An index is -1 where that side lacks the text.
-func (t *texts) merge(more []string, visit func(text []byte, i, j int)) {
-	for i, j := 0, 0; i < len(t.ends) || j < len(more); {
-		switch {
-		case j == len(more) || i < len(t.ends) && string(t.at(i)) < more[j]:
-			visit(t.at(i), i, -1)
-			i++
-		case i == len(t.ends) || string(t.at(i)) > more[j]:
-			visit([]byte(more[j]), -1, j)
-			j++
-		default:
-			visit(t.at(i), i, j)
-			i, j = i+1, j+1
 		}
 	}
 }

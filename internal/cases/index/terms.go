@@ -52,7 +52,10 @@ func (a *Analyzer) Terms(all []string, text string) []string {
 }
 
 func endsWord(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !isJoiner(r) && !unicode.IsMark(r)
+	if r < utf8.RuneSelf {
+		return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && !isJoiner(r)
+	}
+	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
 }
 
 func isJoiner(r rune) bool { return r == '.' || r == '_' || r == '-' }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
+	"github.com/inquest-dev/inquest/internal/embed"
 	evalcases "github.com/inquest-dev/inquest/internal/eval/cases"
 )
 
@@ -76,4 +77,24 @@ func BenchmarkHybridAtScale(b *testing.B) {
 	l := m.open(model)
 	m.ids(l, "open the files")
 	timeQueries(b, s.Queries, func(q recall.Query) error { _, err := l.Search(b.Context(), q); return err })
+}
+
+// BenchmarkEmbed embeds the texts that bench/cases/peers.py gives to fastembed.
+func BenchmarkEmbed(b *testing.B) {
+	var texts []string
+	for _, q := range suite(b).Queries {
+		texts = append(texts, q.Title+"\n"+q.Turns[0].Text)
+	}
+	texts = texts[:min(len(texts), 512)]
+	model, err := embed.Defaults().Open()
+	if err != nil {
+		b.Skip(err)
+	}
+	defer model.Close()
+	for b.Loop() {
+		if _, err := model.Embed(b.Context(), texts); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "texts/s")
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/table"
@@ -178,26 +177,6 @@ func (l *labels) UnmarshalJSON(data []byte) error {
 		*l = append(*l, string(item))
 	}
 	return err
-}
-
-// timeReader reads a record's times, keeping the first failure.
-type timeReader struct {
-	clock *table.Clock
-	err   error
-}
-
-// read returns the first of the values that is not blank.
-func (r *timeReader) read(values ...label) time.Time {
-	text := strings.TrimSpace(string(cmp.Or(values...)))
-	if text == "" || strings.HasPrefix(text, "0001-01-01") || table.IsMissing(text) {
-		return time.Time{}
-	}
-	t, err := r.clock.Parse(text)
-	if err != nil && !errors.Is(err, table.ErrNotTime) {
-		err = fmt.Errorf("%w (--dates day-first or month-first settles an ambiguous date)", err)
-	}
-	r.err = cmp.Or(r.err, err)
-	return t
 }
 
 type nativeTurn struct {

@@ -135,7 +135,7 @@ func (l layout) comments(cells []string, times *timeReader) (turns []cases.Turn)
 		}
 		turn := cases.Turn{Text: cell}
 		if parts := strings.SplitN(cell, ";", 3); len(parts) == 3 { // Jira writes date;account;text
-			if at, err := times.clock.Parse(parts[0]); !errors.Is(err, table.ErrNotTime) {
+			if at, err := times.clock.Parse(inEnglish(parts[0])); !errors.Is(err, table.ErrNotTime) {
 				turn = cases.Turn{Time: at, Author: parts[1], Text: parts[2]}
 			}
 		}
