@@ -3,8 +3,9 @@ package diagnose
 import "github.com/inquest-dev/inquest/internal/observe"
 
 const (
-	// Callers time out after about a second, so from there slowness below can be failure above.
-	timeoutSeconds = 1.0
+	// Timeouts are about a second, or some ten times the usual latency but hardly
+	// under a tenth of a second. From there, slowness below can be failure above.
+	timeoutSeconds, timeoutFactor = 1.0, 10
 	// unrelated is the portion given where one kind of harm could only indirectly cause the other.
 	unrelated = 0.15
 	// unknownPortion is given where two harms are of a kind but cannot be put in one unit.
@@ -26,7 +27,7 @@ func (s *scene) portion(cause, effect *observe.Observation) float64 {
 	case cause.Role.Is(observe.Up, observe.Unanswered):
 		return 1
 	case harmOf(cause) == observe.Slow && harmOf(effect) == observe.Failing:
-		if cause.Scale > 0 && cause.Added() >= timeoutSeconds {
+		if added := cause.Added(); cause.Scale > 0 && (added >= timeoutSeconds || cause.Factor >= timeoutFactor && added >= timeoutSeconds/timeoutFactor) {
 			return unknownPortion
 		}
 		return unrelated
@@ -39,12 +40,13 @@ func (s *scene) portion(cause, effect *observe.Observation) float64 {
 			return calls * cause.Added() / effect.Added()
 		}
 	}
-	return unknownPortion
+	// With nothing to count, a fainter anomaly below is no excuse for a plain one above.
+	return unknownPortion * between(cause.Strength-effect.Strength, -0.35, 0)
 }
 
 func (s *scene) delayPortion(cause, effect *observe.Observation) float64 {
 	// Means add up; percentiles do not, so they are only compared in size.
-	if a, b := s.meanLatency(cause), s.meanLatency(effect); a != nil && b != nil {
+	if a, b := s.meanLatency(cause), s.meanLatency(effect); a != nil && b != nil && b.Added() > 0 {
 		if calls, known := s.callsPerRequest(a, b); known {
 			return calls * a.Added() / b.Added()
 		}
@@ -55,12 +57,38 @@ func (s *scene) delayPortion(cause, effect *observe.Observation) float64 {
 	return fanOut * cause.Added() / effect.Added()
 }
 
-// meanLatency returns the abnormal mean latency that goes with a latency of any statistic.
+// meanLatency returns the mean latency that goes with a latency of any statistic, if there is just one.
 func (s *scene) meanLatency(o *observe.Observation) *observe.Observation {
-	if o.Role != observe.Latency {
+	means := s.on([]observe.Role{observe.Latency}, o.Component).where(func(m *observe.Observation) bool { return m.Mean })
+	if o.Role != observe.Latency || len(means) != 1 {
 		return nil
 	}
-	return s.on([]observe.Role{observe.Latency}, o.Component).abnormal().where(func(m *observe.Observation) bool { return m.Mean }).first()
+	return means[0]
+}
+
+// burden is the seconds lost, or requests failed, over all of a component's
+// requests. It is known only where the component has one request rate.
+func (s *scene) burden(o *observe.Observation) (float64, bool) {
+	requests := s.on([]observe.Role{observe.Requests}, o.Component)
+	if mean := s.meanLatency(o); mean != nil {
+		o = mean
+	} else if o.Role != observe.Errors || !o.IsShare() {
+		return 0, false
+	}
+	if len(requests) != 1 {
+		return 0, false
+	}
+	return o.Added() * requests[0].Level, true
+}
+
+// shareOfBurden compares a component's burden with the heaviest of that kind in
+// the system: a fault on a path that few requests take hurts few users.
+func (s *scene) shareOfBurden(o *observe.Observation) float64 {
+	own, known := s.burden(o)
+	if heaviest := s.heaviest[o.Harm]; known && heaviest > 0 {
+		return own / heaviest
+	}
+	return 1
 }
 
 // callsPerRequest is the ratio of two components' request rates, where each has exactly one.

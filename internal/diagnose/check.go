@@ -39,6 +39,8 @@ const (
 	corroboration = 0.35
 	// sure is the confidence of a check that had all it needs; a measurement is never quite certain.
 	sure = 0.95
+	// clearCut is the salience from which an anomaly is beyond doubt.
+	clearCut = 0.9
 )
 
 func insufficient(wanted Need, format string, args ...any) outcome {

@@ -96,9 +96,14 @@ func justBefore(_ *scene, cause, effect *observe.Observation) float64 {
 	return cause.Weight * (1 - between(delay.Minutes(), 5, 30))
 }
 
-// accounts: a dependency explains its caller if it adds enough delay, or fails enough requests.
+// accounts: a dependency explains its caller if it adds enough delay, or fails
+// enough requests, and began to at about the same time.
 func accounts(s *scene, cause, effect *observe.Observation) float64 {
-	return sure * between(cause.Strength, 0.25, 0.65) * between(s.portion(cause, effect), 0.08, 0.35)
+	degree := sure * between(cause.Strength, 0.25, 0.65) * between(s.portion(cause, effect), 0.08, 0.35)
+	if delay := lag(cause, effect); delay < -simultaneous || delay > simultaneous && !buildsUp(cause) {
+		degree /= 2
+	}
+	return degree
 }
 
 func between(x, low, high float64) float64 { return min(1, max(0, (x-low)/(high-low))) }

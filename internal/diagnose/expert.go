@@ -57,6 +57,10 @@ func (q *inquiry) assess(t *task) outcome {
 		return assumed
 	}
 	result := checks[t.spec().Check](q.scene, c, t.spec())
+	// What is said of an anomaly is only as sure as the anomaly itself.
+	if t.claim > 0 && result.verdict == justify.Supports {
+		result.confidence *= 0.3 + 0.7*between(c.salience, 0, clearCut)
+	}
 	if c.lead != nil && (q.Settings.Without == Adjudication || q.Settings.Without == CoverageGate && result.verdict == justify.Insufficient) {
 		assumed.cited = observations{c.lead}
 		return assumed

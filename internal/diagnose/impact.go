@@ -38,8 +38,13 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		wanted := s.need(c.component, []observe.Role{observe.Latency, observe.Errors})
 		return insufficient(wanted, "There is no latency or error telemetry for %s or its callers, so the harm is unknown.", c.component)
 	}
+	// It is a bystander if others are hurt; if none are, it may only have been caught early.
+	confidence := 0.3
+	if observations(s.Observations).abnormal().harmful() != nil {
+		confidence = 0.5
+	}
 	return outcome{
-		verdict: justify.Contradicts, confidence: 0.5, cited: measured.onePer(byRole, maxCited),
+		verdict: justify.Contradicts, confidence: confidence, cited: measured.onePer(byRole, maxCited),
 		rationale: fmt.Sprintf("Neither %s nor its callers became slower or failed more.", c.component),
 	}
 }
@@ -102,11 +107,19 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 			worst, confidence = o, fit*strength
 		}
 	}
+	if source != nil {
+		confidence *= 0.25 + 0.75*between(s.shareOfBurden(source), 0, 0.7)
+	}
 	return worst, min(sure, confidence)
 }
 
 // Metrics are scraped and averaged, so two series of one fault may seem this far apart.
 const simultaneous = 90 * time.Second
+
+// buildsUp reports whether an anomaly is of a sort that may do its harm only later.
+func buildsUp(o *observe.Observation) bool {
+	return o.Shape == observe.Ramp && o.Accumulates || o.Event || o.Fullness >= saturated
+}
 
 // coincides checks that the anomaly did not begin after the trouble, nor
 // persist from a time when all was well. A leak is allowed its head start.
@@ -120,13 +133,18 @@ func coincides(s *scene, c *candidate, _ *claimSpec) outcome {
 		result.cited = append(result.cited, s.Onset)
 	}
 	times := fmt.Sprintf("It began at %s and the trouble at %s", observe.Clock(lead.Onset), observe.Clock(s.Onset.Onset))
-	builds := lead.Shape == observe.Ramp && lead.Accumulates || lead.Event || lead.Fullness >= saturated
 	switch {
-	case delay > simultaneous:
+	case delay > simultaneous && lead.Onset-lead.Resolution > s.Window.Anchor:
 		result.verdict, result.confidence, result.rationale = justify.Contradicts, 0.6, times+", so it came too late."
-	case delay < -simultaneous && !builds:
+	case delay < -simultaneous && !buildsUp(lead):
 		result.verdict, result.confidence, result.rationale = justify.Contradicts, 0.5, times+", so for a while it did no harm."
 	default:
+		// Of two that nearly coincide, the first is the likelier cause.
+		result.confidence *= 1 - 0.5*between(delay.Seconds(), 0, simultaneous.Seconds())
+		if !buildsUp(lead) { // and alerts fire within minutes
+			age := time.Duration(s.Window.Anchor-lead.Onset) * time.Microsecond
+			result.confidence *= 1 - 0.5*between(age.Minutes(), 5, 15)
+		}
 		result.rationale = times + "."
 	}
 	return result

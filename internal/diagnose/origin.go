@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/inquest-dev/inquest/internal/justify"
@@ -59,7 +60,7 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 		names = append(names, s.nameFrom(c, o))
 	}
 	return outcome{
-		verdict: justify.Supports, confidence: sure - 0.2*(1-seen) - 0.4*degree, wanted: wanted,
+		verdict: justify.Supports, confidence: sure - 0.12*(1-seen) - 0.4*degree, wanted: wanted,
 		rationale: "Not explained by " + list(names, "or") + ".", cited: cleared[:min(len(cleared), maxCited+1)],
 	}
 }
@@ -88,23 +89,20 @@ func (s *scene) strongestCause(c *candidate, e explanation, measured observation
 	if s.look(c, here, e.Unless).abnormal() != nil {
 		return nil, 0
 	}
-	effect := c.lead
-	if c.effect != nil {
-		effect = c.effect
-	}
+	effects := observations{cmp.Or(c.effect, c.lead)}
 	// A dependency explains harm, so it is compared with the suspect's harm, not its mechanism.
-	if e.When == whenAccounts && effect.Harm == "" && !effect.Role.Is(observe.Waits...) {
-		if effect = s.harm(c.component); effect == nil {
-			return nil, 0
-		}
+	if e.When == whenAccounts && harmOf(effects[0]) == "" {
+		effects = s.on(anyRole, c.component).harmful().abnormal().onePer(byHarm, 2)
 	}
 	abnormal := measured.abnormal()
 	if e.When == whenMost && 3*len(abnormal) < 2*len(measured) {
 		return nil, 0
 	}
 	for _, o := range abnormal {
-		if d := comparisons[e.When](s, o, effect); d > degree {
-			cause, degree = o, d
+		for _, effect := range effects {
+			if d := comparisons[e.When](s, o, effect); d > degree {
+				cause, degree = o, d
+			}
 		}
 	}
 	return cause, degree
@@ -112,7 +110,7 @@ func (s *scene) strongestCause(c *candidate, e explanation, measured observation
 
 // blindSpot finds a dependency that could explain the suspect's harm but cannot be seen.
 func (s *scene) blindSpot(c *candidate, claim *claimSpec) (outcome, bool) {
-	if claim.Optional || c.lead.Harm == "" && !c.lead.Role.Is(observe.Waits...) || !slices.ContainsFunc(claim.By, func(e explanation) bool { return e.Where == callees }) {
+	if claim.Optional || harmOf(c.lead) == "" || !slices.ContainsFunc(claim.By, func(e explanation) bool { return e.Where == callees }) {
 		return outcome{}, false
 	}
 	suspect := s.Component(c.component)

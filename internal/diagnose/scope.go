@@ -60,9 +60,9 @@ func (os observations) onePer(key func(*observe.Observation) string, limit int) 
 	})
 }
 
-func byRole(o *observe.Observation) string      { return string(o.Role) }
-func byComponent(o *observe.Observation) string { return o.Component }
-func byLink(o *observe.Observation) string      { return o.Caller + "\x00" + o.Component }
+func byRole(o *observe.Observation) string { return string(o.Role) }
+func byHarm(o *observe.Observation) string { return string(o.Harm) }
+func byLink(o *observe.Observation) string { return o.Caller + "\x00" + o.Component }
 
 var anyRole = []observe.Role{"*"}
 
@@ -73,12 +73,20 @@ type scene struct {
 	global observations
 	// mapped is true if anything is known about who calls whom.
 	mapped bool
+	// heaviest is the largest burden of each kind on any component.
+	heaviest map[observe.Harm]float64
 }
 
 func newScene(p *observe.Picture) *scene {
 	s := &scene{Picture: p}
 	s.global = observations(p.Observations).where(func(o *observe.Observation) bool { return o.Component == "" })
 	s.mapped = slices.ContainsFunc(p.Components(), func(c *observe.Component) bool { return len(c.Callees) > 0 })
+	s.heaviest = map[observe.Harm]float64{}
+	for _, o := range observations(p.Observations).abnormal().harmful() {
+		if burden, known := s.burden(o); known {
+			s.heaviest[o.Harm] = max(s.heaviest[o.Harm], burden)
+		}
+	}
 	return s
 }
 

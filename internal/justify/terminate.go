@@ -18,10 +18,10 @@ const ClearMargin = 0.16
 
 var (
 	// To be resolved, about three quarters of the budget must be won.
-	resolvedBar = bar{score: 0.72, margin: ClearMargin, confidence: 0.75}
+	resolvedBar = bar{score: 0.72, margin: ClearMargin, confidence: 0.82}
 	// A provisional answer may have a close rival or one open question, but its
 	// anomaly must still be more than the noise that healthy systems make.
-	provisionalBar = bar{score: 0.6, margin: 0.03, confidence: 0.7}
+	provisionalBar = bar{score: 0.6, margin: 0.03, confidence: 0.8}
 )
 
 // terminate is the paper's termination function.

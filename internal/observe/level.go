@@ -13,6 +13,9 @@ const (
 	relativeNoise = 0.02
 	// An episode is the stretch above this share of the move, which parts it from drift before it.
 	episodeCut = 0.3
+	footCut    = 0.05
+	// From this share of its limit, a resource is short.
+	nearlyFull = 0.85
 	// From this many samples on, an episode is sustained however long the data runs on.
 	sustainedSamples = 10
 	// A series that stops reporting says little alone; its component's presence says more.
@@ -96,6 +99,13 @@ func (sc levelScan) episode(reference []float64) Shift {
 	centre := sc.sign * Quantile(reference, 0.5)
 	spread := (Quantile(reference, 0.75) - Quantile(reference, 0.25)) / 1.35
 	threshold := max(noiseSigmas*max(spread, sc.leastNoise(sc.sign*centre)), sc.Floor)
+	if sc.Sparse && len(reference) >= 2*sustainedSamples { // its usual bursts leave the quartiles at zero
+		threshold = max(threshold, sc.sign*Quantile(reference, 0.5+0.45*sc.sign)-centre)
+	}
+	if used := sc.fullness(sc.sign * centre); used > 0 && used < nearlyFull {
+		// However noisy a resource is, using up half the room it had left is a move.
+		threshold = max(min(threshold, (1-used)*sc.Limit/2), sc.Floor)
+	}
 
 	zone := sorted(sc.Values[sc.from:sc.to], sc.sign)
 	peak := zone[len(zone)-1]
@@ -110,7 +120,8 @@ func (sc levelScan) episode(reference []float64) Shift {
 		return Shift{}
 	}
 	// A ramp, or a sample that caught part of a step, begins below the cut.
-	for first > 2 && sc.at(first-1) > centre+threshold && sc.at(first-1) < sc.at(first) {
+	foot := centre + max(threshold, footCut*(peak-centre))
+	for first > 2 && sc.at(first-1) > foot && sc.at(first-1) < sc.at(first) {
 		first--
 	}
 	return sc.weigh(first, last, hits)
@@ -172,11 +183,14 @@ func (sc levelScan) weigh(first, last, hits int) Shift {
 	if len(baseline) < 2 {
 		return Shift{}
 	}
-	centre, level := Quantile(baseline, 0.5), Quantile(sorted(episode, sc.sign), 0.6)
+	centre, level := Quantile(baseline, 0.5), Quantile(sorted(episode, sc.sign), 2.0/3)
 	noise := max((Quantile(baseline, 0.75)-Quantile(baseline, 0.25))/1.35, (Quantile(baseline, 0.85)-centre)/1.04)
 	if sc.Sparse {
-		centre, level = sc.sign*sc.centre(past), sc.sign*sc.centre(episode)
-		noise = max(noise, deviation(past)) / math.Sqrt(min(float64(hits), 4))
+		// The worst few samples are earlier incidents, not noise.
+		usual := baseline[:len(baseline)-len(baseline)/25]
+		centre, _ = mean(usual)
+		level = sc.sign * sc.centre(episode)
+		noise = max(noise, deviation(usual)) / math.Sqrt(min(float64(hits), 4))
 	}
 	shape := sc.shape(first, last, hits, centre)
 	if shape == Ramp {
@@ -199,11 +213,20 @@ func (sc levelScan) weigh(first, last, hits int) Shift {
 	}
 	// What the baseline has done before is less telling now.
 	precedents, _ := slices.BinarySearch(baseline, centre+0.7*(level-centre))
-	novelty := 1 - 0.8*between(1-float64(precedents)/float64(len(baseline)), 0, 0.2)
+	precedent := 1 - float64(precedents)/float64(len(baseline))
+	clarity := between(shift.Sigmas, noiseSigmas-0.5, clearSigmas) * (1 - 0.8*between(precedent, 0.01, 0.2))
+	size := sc.size(&shift)
+	if shift.Fullness >= nearlyFull && sc.fullness(shift.Baseline) < nearlyFull {
+		// Running out is abnormal even where it has happened before, unless it is the routine.
+		clarity = max(clarity, 0.95*(1-between(precedent, 0.25, 0.5)))
+	}
 	// Two or three samples say little about how much a series normally moves.
 	trust := 0.85 + 0.15*between(float64(shift.Before), 2, 6)
 
-	shift.Strength = sc.size(&shift) * between(shift.Sigmas, noiseSigmas-0.5, clearSigmas) * sc.persistence(first, last, hits) * novelty * trust
+	if sc.Single { // a few slow requests in a row are common, unless they are absurdly slow
+		trust *= 0.6 + 0.4*max(between(float64(hits), 2, 15), between(shift.Factor, 10, 40))
+	}
+	shift.Strength = size * clarity * sc.persistence(first, last, hits) * trust
 	return shift
 }
 

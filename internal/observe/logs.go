@@ -16,7 +16,7 @@ func (v *Vocabulary) templateSteps(logs *telemetry.Logs, system *System, fallbac
 	for i, t := range logs.Templates {
 		component := cmp.Or(known.lookup(t.Component), t.Component, fallback)
 		system.add(component)
-		steps[i] = step{component: component, text: t.Text, source: t.Source, example: t.Example, role: v.logRole(t)}
+		steps[i] = step{component: component, text: t.Text, source: t.Source, example: t.Example, role: v.logRole(t), logged: true}
 	}
 	return steps
 }

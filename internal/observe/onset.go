@@ -35,25 +35,38 @@ func findWindow(signals []Signal, inc incident.Incident) Window {
 }
 
 // searchAnchor tries moments across the data, close enough together that any
-// episode falls in the zone of one, and returns the onset of the worst trouble.
+// episode falls in the zone of one, and returns the onset at which the most
+// began. Later onsets count for more, since people export up to the trouble.
 func searchAnchor(signals []Signal, first, last int64) int64 {
-	const fewest, most = 8, 96
+	const fewest, most = 16, 96
 	probes := min(most, max(fewest, (last-first)/horizon))
 	// The search needs only the gist, so it leaves out signals that cannot matter.
 	sample := slices.DeleteFunc(slices.Clone(signals), func(s Signal) bool { return s.Role == Detail || s.Role == Change || !restless(&s) })
-	anchor, worst := last, 0.0
-	for i := probes; i >= 1; i-- {
-		probe := first + (last-first)*i/probes
-		observations := measureAll(sample, Window{Anchor: probe, End: last})
-		if trouble := trouble(observations); trouble > 1.05*worst {
-			worst, anchor = trouble, probe
-			if o := medianOnset(observations); o != nil && o.Onset > first {
-				anchor = o.Onset
+	var found []*Observation
+	for i := range probes {
+		for _, o := range measureAll(sample, Window{Anchor: last - (last-first)/probes*i, End: last}) {
+			if o.Abnormal() && o.Onset > first {
+				found = append(found, o)
 			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *Observation) int { return cmp.Compare(b.Strength, a.Strength) })
+	found = found[:min(len(found), maxOnsets)]
+	anchor, worst := last-(last-first)/4, 0.0
+	for _, candidate := range found {
+		together := slices.DeleteFunc(slices.Clone(found), func(o *Observation) bool {
+			return o.Onset-o.Resolution > candidate.Onset+minute || o.Onset < candidate.Onset
+		})
+		recency := 0.4 + 0.6*float64(candidate.Onset-first)/float64(last-first)
+		if trouble := recency * trouble(together); trouble > worst {
+			worst, anchor = trouble, medianOnset(together).Onset
 		}
 	}
 	return anchor
 }
+
+// maxOnsets bounds the episodes that are compared with each other.
+const maxOnsets = 1000
 
 // restless reports whether a signal ever leaves its usual range, which most never do.
 func restless(s *Signal) bool {

@@ -41,6 +41,7 @@ func buckets(points []point, n int) [][]point {
 // withMedians fills a signal with the median of the points over time.
 func withMedians(s Signal, points []point) Signal {
 	var values []float64
+	s.Single = len(points) < 3*durationBuckets
 	for _, bucket := range buckets(points, durationBuckets) {
 		values = values[:0]
 		for _, p := range bucket {

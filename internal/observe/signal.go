@@ -47,6 +47,7 @@ type Profile struct {
 	Harm      Harm    `json:"harm,omitempty"`
 
 	Mean        bool `json:"mean,omitempty"`        // an average over requests, not a percentile
+	Single      bool `json:"single,omitempty"`      // a sample is about one request, not a summary of many
 	Inverse     bool `json:"inverse,omitempty"`     // lower is worse
 	BothWays    bool `json:"both_ways,omitempty"`   // a move the other way is notable too
 	Sparse      bool `json:"sparse,omitempty"`      // comes in bursts: compare means

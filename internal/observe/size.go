@@ -57,9 +57,12 @@ func (p *Profile) size(shift *Shift) float64 {
 	shift.Factor = max(1, high/max(low, p.Floor, high/maxFactor, 1e-12))
 	shift.Fullness = p.fullness(shift.Level)
 	growth := 1 - math.Pow(shift.Factor, -1.5)
+	if p.Unit == unitSeconds && !p.Mean { // percentiles and medians of few requests double all the time
+		growth = 1 - 1/shift.Factor
+	}
 	if shift.Fullness == 0 || from >= p.Limit {
 		return p.Weight * growth
 	}
 	consumed := min(1, (to-from)/(p.Limit-from))
-	return max(p.FarWeight*growth, math.Sqrt(max(0, consumed))*between(shift.Fullness, 0.15, 0.85))
+	return max(p.FarWeight*growth, math.Cbrt(max(0, consumed))*between(shift.Fullness, 0.15, 0.85))
 }

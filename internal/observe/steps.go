@@ -14,11 +14,13 @@ import (
 type step struct {
 	component, text, source, example string
 	// role is set for a step that reports a failure.
-	role Role
+	role   Role
+	logged bool
 }
 
 // visit is one request's passage through one component.
 type visit struct {
+	trace uint64
 	start int64
 	steps []timedStep // the first is how it entered
 }
@@ -33,6 +35,8 @@ type flow struct {
 	steps   []step
 	numbers map[step]int32
 	visits  []visit
+	// logged holds the traces of which any log line was collected.
+	logged map[uint64]bool
 }
 
 func (fl *flow) number(s step) int32 {
@@ -47,7 +51,7 @@ func (fl *flow) number(s step) int32 {
 // newFlow joins spans and log lines into visits. Lines whose span is not in
 // the traces make visits of their own, by trace and component.
 func (v *Vocabulary) newFlow(f *forest, logs *telemetry.Logs, templates []step) *flow {
-	fl := &flow{numbers: map[step]int32{}}
+	fl := &flow{numbers: map[step]int32{}, logged: map[uint64]bool{}}
 	visitOf := make([]int, len(f.spans))
 	operations := map[operation]int32{}
 	number := func(op operation) int32 {
@@ -63,7 +67,7 @@ func (v *Vocabulary) newFlow(f *forest, logs *telemetry.Logs, templates []step) 
 	for n, s := range f.spans {
 		if i := int32(n); f.entry[i] == i {
 			visitOf[i] = len(fl.visits)
-			fl.visits = append(fl.visits, visit{s.Start, []timedStep{{s.Start, number(f.operation(i))}}})
+			fl.visits = append(fl.visits, visit{s.Trace, s.Start, []timedStep{{s.Start, number(f.operation(i))}}})
 		}
 	}
 	for n, s := range f.spans {
@@ -96,13 +100,14 @@ func (v *Vocabulary) newFlow(f *forest, logs *telemetry.Logs, templates []step) 
 		if e.Trace == 0 {
 			continue
 		}
+		fl.logged[e.Trace] = true
 		key := trail{e.Trace, templates[e.Template].component}
 		at, ok := untraced[key]
 		if i := f.find(e.Trace, e.Span); i != noSpan && f.spans[i].Component == key.component && f.enters(f.entry[i]) {
 			at = visitOf[f.entry[i]]
 		} else if !ok {
 			at, untraced[key] = len(fl.visits), len(fl.visits)
-			fl.visits = append(fl.visits, visit{start: e.Time})
+			fl.visits = append(fl.visits, visit{trace: e.Trace, start: e.Time})
 		}
 		fl.visits[at].steps = append(fl.visits[at].steps, timedStep{e.Time, numbers[e.Template]})
 	}
@@ -154,10 +159,17 @@ func (v *Vocabulary) stepSignals(fl *flow) []Signal {
 		}
 	}
 	var outcomes collector[pair]
+	// Visits of one trace rise and fall together, so only the first is a case.
+	slices.SortStableFunc(fl.visits, func(a, b visit) int { return cmp.Compare(a.trace, b.trace) })
+	counted := map[pair]uint64{}
 	for _, vs := range fl.visits {
 		for _, s := range vs.steps {
 			for _, then := range followers[s.step] {
-				outcomes.add(pair{s.step, then}, outcome(vs.start, has(vs.steps, then)))
+				// Logs and traces are collected apart: a trace with no lines says nothing of them.
+				if p := (pair{s.step, then}); counted[p] != vs.trace && (!fl.steps[then].logged || fl.logged[vs.trace]) {
+					counted[p] = vs.trace
+					outcomes.add(p, outcome(vs.start, has(vs.steps, then)))
+				}
 			}
 		}
 	}

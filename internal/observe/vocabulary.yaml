@@ -7,7 +7,7 @@
 roles:
   requests:            {label: requests, weight: 1, flow: true, both_ways: true, floor: 0.5}
   requests.client:     {label: outgoing requests, weight: 0.5, flow: true, both_ways: true, floor: 0.5}
-  latency:             {label: latency, weight: 1, harm: slow, floor: 0.002, unit: seconds}
+  latency:             {label: latency, weight: 1, harm: slow, floor: 0.005, unit: seconds}
   latency.client:      {label: latency of outgoing calls, weight: 0.8, floor: 0.002, unit: seconds}
   errors:              {label: errors, weight: 1, harm: failing, flow: true, sparse: true, floor: 0.05, share_floor: 0.002}
   errors.client:       {label: failed outgoing calls, weight: 0.8, flow: true, sparse: true, floor: 0.05, share_floor: 0.002}
@@ -45,11 +45,11 @@ roles:
   change:              {label: changes, weight: 0.97, event: true}
 
   # From traces and logs.
-  link.gap:            {label: time between caller and callee, weight: 1, floor: 0.004, unit: seconds}
+  link.gap:            {label: time between caller and callee, weight: 1, floor: 0.01, unit: seconds}
   link.unanswered:     {label: unanswered calls, weight: 0.9, harm: failing}
-  span.own:            {label: own time, weight: 1, harm: slow, floor: 0.004, unit: seconds}
+  span.own:            {label: own time, weight: 1, harm: slow, floor: 0.01, unit: seconds}
   # Time in a call with no traced callee may be that callee's, so it never settles a case.
-  span.leaf:           {label: time in untraced calls, weight: 0.7, floor: 0.004, unit: seconds}
+  span.leaf:           {label: time in untraced calls, weight: 0.7, floor: 0.01, unit: seconds}
   step.missing:        {label: steps that stopped, weight: 0.95, harm: failing}
   log.error:           {label: error logs, weight: 0.9, harm: failing, sparse: true}
   log.warning:         {label: warning logs, weight: 0.55, sparse: true}
