@@ -24,8 +24,10 @@ func harmOf(o *observe.Observation) observe.Harm {
 // portion estimates how much of the harm in effect the harm in cause could make up.
 func (s *scene) portion(cause, effect *observe.Observation) float64 {
 	switch {
-	case cause.Role.Is(observe.Up, observe.Unanswered):
+	case cause.Role.Is(observe.Up, observe.Restarts, observe.Unanswered):
 		return 1
+	case effect.Callee == cause.Component: // a call that was never made did not fail in the callee
+		return unrelated
 	case harmOf(cause) == observe.Slow && harmOf(effect) == observe.Failing:
 		if added := cause.Added(); cause.Scale > 0 && (added >= timeoutSeconds || cause.Factor >= timeoutFactor && added >= timeoutSeconds/timeoutFactor) {
 			return unknownPortion
@@ -36,7 +38,7 @@ func (s *scene) portion(cause, effect *observe.Observation) float64 {
 	case harmOf(cause) == observe.Slow:
 		return s.delayPortion(cause, effect)
 	case cause.Role == observe.Errors && effect.Role == observe.Errors && cause.IsShare() && effect.IsShare():
-		if calls, known := s.callsPerRequest(cause, effect); known {
+		if calls, known := s.callsPerRequest(cause.Component, effect.Component); known {
 			return calls * cause.Added() / effect.Added()
 		}
 	}
@@ -47,7 +49,7 @@ func (s *scene) portion(cause, effect *observe.Observation) float64 {
 func (s *scene) delayPortion(cause, effect *observe.Observation) float64 {
 	// Means add up; percentiles do not, so they are only compared in size.
 	if a, b := s.meanLatency(cause), s.meanLatency(effect); a != nil && b != nil && b.Added() > 0 {
-		if calls, known := s.callsPerRequest(a, b); known {
+		if calls, known := s.callsPerRequest(a.Component, b.Component); known {
 			return calls * a.Added() / b.Added()
 		}
 	}
@@ -81,22 +83,52 @@ func (s *scene) burden(o *observe.Observation) (float64, bool) {
 	return o.Added() * requests[0].Level, true
 }
 
-// shareOfBurden compares a component's burden with the heaviest of that kind in
-// the system: a fault on a path that few requests take hurts few users.
-func (s *scene) shareOfBurden(o *observe.Observation) float64 {
-	own, known := s.burden(o)
-	if heaviest := s.heaviest[o.Harm]; known && heaviest > 0 {
-		return own / heaviest
+// reachOfHarm says how many users feel a component's harm, from 0 to 1. It
+// compares its burden with the heaviest of that kind in the system, and its
+// requests with those of the alerted component: a path that one request in a
+// hundred takes hardly moves the figures that alerts watch.
+func (s *scene) reachOfHarm(o *observe.Observation) float64 {
+	reach := 1.0
+	if own, known := s.burden(o); known && s.heaviest[o.Harm] > 0 {
+		reach = between(own/s.heaviest[o.Harm], 0, 0.7)
 	}
-	return 1
+	if len(s.Alert.Components) > 0 {
+		if calls, known := s.callsPerRequest(o.Component, s.Alert.Components[0]); known {
+			reach *= between(calls, 0, 0.03)
+		}
+	}
+	return reach
 }
 
 // callsPerRequest is the ratio of two components' request rates, where each has exactly one.
-func (s *scene) callsPerRequest(callee, caller *observe.Observation) (float64, bool) {
+func (s *scene) callsPerRequest(callee, caller string) (float64, bool) {
 	requests := []observe.Role{observe.Requests}
-	a, b := s.on(requests, callee.Component), s.on(requests, caller.Component)
+	a, b := s.on(requests, callee), s.on(requests, caller)
 	if len(a) != 1 || len(b) != 1 || a[0].Unit != b[0].Unit || b[0].Level <= 0 {
 		return 0, false
 	}
 	return a[0].Level / b[0].Level, true
+}
+
+// piledUp reports whether a rise in connections, threads or files is no more
+// than requests held open by slowness. By Little's law that is the request rate
+// times the added latency; each request may hold a few.
+func (s *scene) piledUp(o *observe.Observation) bool {
+	const heldPerRequest = 4
+	if !o.Role.Is(observe.Held...) || o.Fullness >= saturated || o.Trials != nil || o.Example != "" {
+		return false
+	}
+	group := s.group(o.Component)
+	slow := s.on([]observe.Role{observe.Latency}, group...).abnormal().first()
+	if slow == nil || lag(slow, o) < 0 {
+		return false
+	}
+	if requests := s.on([]observe.Role{observe.Requests}, group...); len(requests) > 0 && slow.Scale > 0 && !o.IsShare() {
+		var rate float64
+		for _, r := range requests {
+			rate = max(rate, r.Level, r.Baseline)
+		}
+		return o.Added() <= heldPerRequest*rate*slow.Added()
+	}
+	return o.Factor <= slow.Factor
 }

@@ -73,8 +73,6 @@ type explanation struct {
 	Roles []observe.Role `yaml:"roles"`
 	Where scope          `yaml:"where"`
 	When  string         `yaml:"when"`
-	// Unless lists roles whose being abnormal voids the explanation.
-	Unless []observe.Role `yaml:"unless"`
 
 	name string // set where it only refers to one of the catalog's Explanations
 }
@@ -166,7 +164,7 @@ func (c *Catalog) complete(m *mode, v *observe.Vocabulary) error {
 		}
 		roles = slices.Concat(roles, claim.Roles, claim.Also, claim.FollowedBy)
 		for _, e := range claim.By {
-			roles = slices.Concat(roles, e.Roles, e.Unless)
+			roles = slices.Concat(roles, e.Roles)
 		}
 	}
 	for _, role := range roles {

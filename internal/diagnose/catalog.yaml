@@ -24,9 +24,10 @@ explanations:
   resources:
     roles: [cpu.*, memory.*, disk.busy, disk.wait, disk.latency, disk.space, connections.open, connections.waiting, processes.*, files.open, locks, network.loss, network.delay, network.usage]
     when: strong
+  slowness:    {roles: [latency], when: holds_open}
   crash:       {roles: [up, restarts], when: strong}
   surge:       {roles: [requests], when: strong}
-  callees:     {roles: [latency, span.own, errors, errors.refused, log.error, step.missing, up, link.unanswered], where: callees, when: accounts}
+  callees:     {roles: [latency, span.own, errors, errors.refused, log.error, step.missing, up, restarts, link.unanswered], where: callees, when: accounts}
   links:       {roles: [link.gap], where: outgoing, when: accounts}
   waiting:     {roles: [latency.client, span.leaf], when: accounts}
   caller-cpu:  {roles: [cpu.usage, cpu.throttled], where: caller, when: strong}
@@ -133,7 +134,7 @@ modes:
       - statement: "They are not merely held open by more requests, or by something else being stuck"
         expert: application
         check: unexplained
-        by: [change, traffic, locks, callees, {roles: [files.open], when: dwarfs}, {roles: [network.loss, disk.busy, disk.space, cpu.usage], when: no_later, unless: [connections.new]}]
+        by: [change, traffic, locks, callees, {roles: [files.open], when: dwarfs}, slowness]
     explains: &connection-effects [connections.*, files.open, processes.*, memory.*, cpu.*, disk.busy, disk.wait, disk.throughput, network.*]
     checks: &connection-checks
       - {on: machine, why: "See who holds the connections", run: "ss -Htn state established | awk '{sub(/:[0-9]+$/, \"\", $4); print $4}' | sort | uniq -c | sort -rn | head"}
@@ -155,7 +156,7 @@ modes:
     statement: "Processes or threads are multiplying on {component}"
     claims:
       - {statement: "Processes or threads rose in number, or are started faster, on {component}", check: abnormal, roles: [processes.*]}
-      - {statement: "They are not merely one for each extra request or connection", expert: network, check: unexplained, by: [change, traffic, arrivals, sockets, locks, callees]}
+      - {statement: "They are not merely one for each extra request or connection", expert: network, check: unexplained, by: [change, traffic, arrivals, sockets, locks, callees, slowness]}
     explains: [processes.*, cpu.*, memory.*, files.open]
     checks:
       - {on: machine, why: "Find the parent that starts them", run: "ps -eLo ppid=,comm= | sort | uniq -c | sort -rn | head"}
@@ -166,7 +167,7 @@ modes:
     statement: "{component} is running out of file descriptors"
     claims:
       - {statement: "Open files rose on {component}", check: abnormal, roles: [files.open]}
-      - {statement: "They are not merely the sockets of more connections", expert: network, check: unexplained, by: [change, sockets, traffic]}
+      - {statement: "They are not merely the sockets of more connections", expert: network, check: unexplained, by: [change, sockets, traffic, slowness]}
     explains: [files.open, connections.*, processes.count, memory.usage]
     checks:
       - {on: machine, why: "Find the process that holds them", run: "sudo find /proc -maxdepth 3 -path '/proc/[0-9]*/fd/*' | cut -d/ -f3 | sort | uniq -c | sort -rn | head"}
@@ -180,7 +181,7 @@ modes:
       - {statement: "No surge of requests or saturated disk holds the locks", expert: storage, check: unexplained, by: [change, surge, disk]}
     explains: [locks, connections.*, processes.count, files.open]
     checks:
-      - {on: machine, why: "See who holds file locks; for a database, read its own lock table", run: "lslocks"}
+      - {on: machine, why: "See what its threads wait in; a stack dump or a database's lock table then names the holder", run: "ps -eLo comm=,stat=,wchan= | sort | uniq -c | sort -rn | head"}
 
   - id: traffic-surge
     kind: traffic

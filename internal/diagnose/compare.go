@@ -23,6 +23,7 @@ var comparisons = map[string]comparison{
 	"count":        func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 0.15, 0.45) },
 	"dwarfs":       func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 3, 8) },
 	"outgrows":     outgrows,
+	"holds_open":   holdsOpen,
 	"earlier":      earlier,
 	"no_later":     noLater,
 	"just_before":  justBefore,
@@ -59,6 +60,14 @@ func byCount(cause, effect *observe.Observation, low, high float64) float64 {
 // outgrows: the cause multiplied far more than the effect did.
 func outgrows(_ *scene, cause, effect *observe.Observation) float64 {
 	return cause.Strength * between(cause.Factor/max(effect.Factor, 1), 1.5, 4)
+}
+
+// holdsOpen: slow requests account for the count.
+func holdsOpen(s *scene, cause, effect *observe.Observation) float64 {
+	if !s.piledUp(effect) {
+		return 0
+	}
+	return strong(s, cause, effect)
 }
 
 // lag is by how much b certainly began after a; it is negative if before, and 0 if the samples cannot tell.

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -9,8 +10,14 @@ import (
 	"github.com/inquest-dev/inquest/internal/observe"
 )
 
-// saturated is the share of a limit from which using it up is harm in itself.
-const saturated = 0.9
+const (
+	// saturated is the share of a limit from which using it up is harm in itself.
+	saturated = 0.9
+	// selfEvident is the confidence in harm that follows from an anomaly but was not seen apart from it.
+	selfEvident = 0.6
+	// negligible is the confidence below which a suspect's part in the harm speaks against it.
+	negligible = 0.2
+)
 
 // harms checks that the suspect is no bystander: that it or its callers are
 // hurt, and that it can make up the harm that the alert is about.
@@ -26,20 +33,24 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		rationale := fmt.Sprintf("No chain of calls leads from %s to %s, where %s", alerted[0].Component, c.component, sentence(alerted[0]))
 		return outcome{verdict: justify.Contradicts, confidence: 0.6, rationale: rationale, cited: alerted[:1]}
 	}
-	if o, confidence := s.worstAccountedFor(c, hurt, alerted); o != nil {
-		return outcome{verdict: justify.Supports, confidence: confidence, rationale: sentence(o), cited: observations{o}}
-	}
+	worst, confidence := s.worstAccountedFor(c, hurt, alerted)
 	switch {
-	case c.lead.Fullness >= saturated:
-		return outcome{verdict: justify.Supports, confidence: 0.6, rationale: "It is at its limit: " + sentence(c.lead), cited: observations{c.lead}}
-	case c.lead.Caller != "":
-		return outcome{verdict: justify.Supports, confidence: 0.6 * c.lead.Strength, rationale: "Its callers wait: " + sentence(c.lead), cited: observations{c.lead}}
+	// Heaps and pools run nearly full by design, so for them it takes measured harm, or none to measure.
+	case confidence < selfEvident && c.lead.Fullness >= saturated && (!c.lead.Accumulates || len(measured) == 0):
+		return outcome{verdict: justify.Supports, confidence: selfEvident, rationale: "It is at its limit: " + sentence(c.lead), cited: observations{c.lead}}
+	case confidence < selfEvident*c.lead.Strength && c.lead.Role == observe.LinkGap:
+		return outcome{verdict: justify.Supports, confidence: selfEvident * c.lead.Strength, rationale: "Its callers wait: " + sentence(c.lead), cited: observations{c.lead}}
+	case worst != nil && confidence < negligible:
+		rationale := fmt.Sprintf("%s serves too few requests, or adds too little to each, to account for this: %s", c.component, sentence(worst))
+		return outcome{verdict: justify.Contradicts, confidence: 0.5, rationale: rationale, cited: observations{worst}}
+	case worst != nil:
+		return outcome{verdict: justify.Supports, confidence: confidence, rationale: sentence(worst), cited: observations{worst}}
 	case len(measured) == 0:
 		wanted := s.need(c.component, []observe.Role{observe.Latency, observe.Errors})
 		return insufficient(wanted, "There is no latency or error telemetry for %s or its callers, so the harm is unknown.", c.component)
 	}
 	// It is a bystander if others are hurt; if none are, it may only have been caught early.
-	confidence := 0.3
+	confidence = 0.3
 	if observations(s.Observations).abnormal().harmful() != nil {
 		confidence = 0.5
 	}
@@ -85,12 +96,19 @@ func (s *scene) alerted() observations {
 func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (worst *observe.Observation, confidence float64) {
 	source := c.lead
 	if harmOf(source) == "" {
-		source = s.harm(c.component)
+		source = cmp.Or(s.harm(c.component), s.on([]observe.Role{observe.LinkGap}, c.component).abnormal().first())
 	}
+	// A suspect that answers as well as ever can hardly be what hurts its callers.
+	unhurt := source == nil && s.on(anyRole, c.component).harmful() != nil
 	for _, o := range hurt {
 		fit := 1.0
 		if source != nil && o.Component != c.component {
 			fit = 0.4 + 0.6*min(1, s.portion(source, o))
+		} else if unhurt && !slices.Contains(s.group(c.component), o.Component) && !slices.Contains(s.Component(c.component).Callees, o.Component) {
+			fit = 0.4
+		}
+		if lag(c.lead, o) < -simultaneous { // it was under way already
+			fit *= 0.5
 		}
 		strength := o.Strength
 		switch {
@@ -101,14 +119,14 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 		case s.Alert.Harm != "" && o.Harm != s.Alert.Harm:
 			fit *= 0.4
 		case o.Component == c.component && harmOf(c.lead) == observe.Slow && len(s.Component(c.component).Callers) > 0:
-			fit *= 0.6 // slowness that no caller feels
+			fit *= 0.5 // slowness that no caller feels
 		}
 		if fit*strength > confidence {
 			worst, confidence = o, fit*strength
 		}
 	}
 	if source != nil {
-		confidence *= 0.25 + 0.75*between(s.shareOfBurden(source), 0, 0.7)
+		confidence *= 0.15 + 0.85*s.reachOfHarm(source)
 	}
 	return worst, min(sure, confidence)
 }

@@ -60,9 +60,10 @@ func (q *inquiry) checksFor(c *candidate) []NextCheck {
 	for _, spec := range c.mode.Checks {
 		check := NextCheck{Why: c.fill(spec.Why), Command: fill.Replace(spec.Run)}
 		if spec.On == observe.Machine {
-			if check.On = q.machineOf(suspect); check.On == "" {
+			if suspect.Platform == observe.Kubernetes {
 				continue
 			}
+			check.On = q.machineOf(suspect)
 		} else if spec.On != "" && spec.On != suspect.Platform {
 			continue
 		}
@@ -75,14 +76,14 @@ func (q *inquiry) checksFor(c *candidate) []NextCheck {
 	return next
 }
 
-// machineOf names the machine on which a component can be examined with a shell, or "".
+// machineOf names the machine on which a component can be examined with a shell.
 func (s *scene) machineOf(c *observe.Component) string {
 	for _, name := range s.group(c.Name) {
-		if s.Component(name).Platform == observe.Machine && c.Platform != observe.Kubernetes {
+		if s.Component(name).Platform == observe.Machine {
 			return name
 		}
 	}
-	return ""
+	return "the machine that runs " + c.Name
 }
 
 // inspect is the command that lists the observations, where the telemetry can be named again.

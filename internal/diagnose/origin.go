@@ -86,15 +86,12 @@ func (s *scene) applies(c *candidate, e explanation) bool {
 }
 
 func (s *scene) strongestCause(c *candidate, e explanation, measured observations) (cause *observe.Observation, degree float64) {
-	if s.look(c, here, e.Unless).abnormal() != nil {
-		return nil, 0
-	}
 	effects := observations{cmp.Or(c.effect, c.lead)}
 	// A dependency explains harm, so it is compared with the suspect's harm, not its mechanism.
 	if e.When == whenAccounts && harmOf(effects[0]) == "" {
 		effects = s.on(anyRole, c.component).harmful().abnormal().onePer(byHarm, 2)
 	}
-	abnormal := measured.abnormal()
+	abnormal := slices.DeleteFunc(measured.abnormal(), s.piledUp)
 	if e.When == whenMost && 3*len(abnormal) < 2*len(measured) {
 		return nil, 0
 	}

@@ -150,7 +150,7 @@ func (s *scene) dependencies(name string) []string {
 
 // dark reports whether nothing in the telemetry could show that a component is slow or failing.
 func (s *scene) dark(name string) bool {
-	return !slices.ContainsFunc(s.Component(name).Observations, func(o *observe.Observation) bool { return o.Harm != "" })
+	return !slices.ContainsFunc(s.Component(name).Observations, func(o *observe.Observation) bool { return o.Harm != "" && !o.Event })
 }
 
 // harm returns the worst that a component's users suffer, or nil.

@@ -66,7 +66,18 @@ func (s *scene) triage(catalog *Catalog) []*candidate {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b *candidate) int { return cmp.Compare(b.salience, a.salience) })
-	return found
+	return slices.DeleteFunc(slices.Clone(found), func(c *candidate) bool { return s.seenInGuest(c, found) })
+}
+
+// seenInGuest reports whether a machine's anomaly is that of something running
+// on it, which is the more exact suspect.
+func (s *scene) seenInGuest(c *candidate, all []*candidate) bool {
+	const nearly = 0.15
+	machine := s.Component(c.component)
+	return machine.Platform == observe.Machine && slices.ContainsFunc(all, func(guest *candidate) bool {
+		return guest.mode.Kind == c.mode.Kind && guest.salience >= c.salience-nearly && slices.Contains(machine.Neighbours, guest.component) &&
+			s.Component(guest.component).Platform != observe.Machine
+	})
 }
 
 // stirred reports whether anything moved on the component or its outgoing calls.

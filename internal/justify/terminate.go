@@ -16,6 +16,9 @@ type bar struct {
 // rival: more than a low-priority claim is worth.
 const ClearMargin = 0.16
 
+// faint is the confidence below which support is hardly more than its absence.
+const faint = 0.45
+
 var (
 	// To be resolved, about three quarters of the budget must be won.
 	resolvedBar = bar{score: 0.72, margin: ClearMargin, confidence: 0.82}
@@ -39,6 +42,9 @@ func (s *State) terminate(ballots map[string]ballot) (Status, string) {
 	}
 	if slices.ContainsFunc(best.Claims, func(c Claim) bool { return c.Priority == High && c.Support == 0 }) {
 		return s.open("a deciding claim of the leading hypothesis is not supported")
+	}
+	if slices.ContainsFunc(best.Claims, func(c Claim) bool { return c.Priority != Low && c.Support > 0 && c.Support < faint*c.Priority.Weight() }) {
+		return s.open("a main claim of the leading hypothesis was checked and is only faintly supported")
 	}
 	if shortfall := s.shortOf(provisionalBar, ballots); shortfall != "" {
 		return s.open(shortfall)

@@ -30,6 +30,9 @@ func (o *Observation) Movement() string {
 	case o.Shape == Vanished && o.During == 0:
 		return "stopped reporting at " + at
 	}
+	if o.Strength < Notable {
+		return fmt.Sprintf("moved too little or too briefly to count (usually %s, for a time %s)", from, to)
+	}
 	verb := "rose"
 	if o.Level < o.Baseline {
 		verb = "fell"

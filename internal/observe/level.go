@@ -223,6 +223,9 @@ func (sc levelScan) weigh(first, last, hits int) Shift {
 	// Two or three samples say little about how much a series normally moves.
 	trust := 0.85 + 0.15*between(float64(shift.Before), 2, 6)
 
+	if shift.Before < sustainedSamples && 10*shift.Before < first { // and next to none of a long past say less
+		trust *= 0.6
+	}
 	if sc.Single { // a few slow requests in a row are common, unless they are absurdly slow
 		trust *= 0.6 + 0.4*max(between(float64(hits), 2, 15), between(shift.Factor, 10, 40))
 	}

@@ -177,7 +177,9 @@ func (m *metric) shareOf(spec roleSpec) float64 {
 		return m.whole
 	case m.limit > 0 || spec.ShareFloor == 0:
 		return 0
-	case m.rate && m.rule.Share && m.words.has("second"):
+	case m.rate && m.rule.Share && m.words.has("ms", "millisecond"):
+		return 1000
+	case m.rate && m.rule.Share && m.words.has("second", "time"):
 		return 1
 	case m.rate || !percent && !m.rule.Share && !m.words.has("ratio", "util", "utilization") && (m.rule.Role != Errors || !m.words.has("rate")):
 		return 0

@@ -45,7 +45,7 @@ func searchAnchor(signals []Signal, first, last int64) int64 {
 	var found []*Observation
 	for i := range probes {
 		for _, o := range measureAll(sample, Window{Anchor: last - (last-first)/probes*i, End: last}) {
-			if o.Abnormal() && o.Onset > first {
+			if o.Abnormal() && o.Onset > first && !o.Role.Is(clientLatency, leafTime) {
 				found = append(found, o)
 			}
 		}
@@ -57,9 +57,9 @@ func searchAnchor(signals []Signal, first, last int64) int64 {
 		together := slices.DeleteFunc(slices.Clone(found), func(o *Observation) bool {
 			return o.Onset-o.Resolution > candidate.Onset+minute || o.Onset < candidate.Onset
 		})
-		recency := 0.4 + 0.6*float64(candidate.Onset-first)/float64(last-first)
+		recency := 0.2 + 0.8*math.Pow(float64(candidate.Onset-first)/float64(last-first), 3)
 		if trouble := recency * trouble(together); trouble > worst {
-			worst, anchor = trouble, medianOnset(together).Onset
+			worst, anchor = trouble, medianOnset(together, candidate.Onset).Onset
 		}
 	}
 	return anchor
@@ -98,16 +98,21 @@ func trouble(strongestFirst []*Observation) float64 {
 	return sum
 }
 
-// medianOnset returns the abnormal observation in the middle by onset, the strong counting most.
-func medianOnset(observations []*Observation) *Observation {
+// medianOnset returns the abnormal observation in the middle by onset. The
+// strong count most, and those that began near the anchor.
+func medianOnset(observations []*Observation, anchor int64) *Observation {
 	abnormal := slices.DeleteFunc(slices.Clone(observations), func(o *Observation) bool { return !o.Abnormal() || o.Role == Change })
 	slices.SortStableFunc(abnormal, func(a, b *Observation) int { return cmp.Compare(a.Onset, b.Onset) })
+	weight := func(o *Observation) float64 {
+		distance := float64(o.Onset-anchor) / float64(max(2*minute, o.Resolution))
+		return math.Pow(o.Strength, 4) / (1 + distance*distance)
+	}
 	var half float64
 	for _, o := range abnormal {
-		half += math.Pow(o.Strength, 4) / 2
+		half += weight(o) / 2
 	}
 	for _, o := range abnormal {
-		if half -= math.Pow(o.Strength, 4); half <= 0 {
+		if half -= weight(o); half <= 0 {
 			return o
 		}
 	}
@@ -124,8 +129,8 @@ func (p *Picture) findOnset() *Observation {
 			}
 		}
 	}
-	if o := medianOnset(alerted); o != nil {
+	if o := medianOnset(alerted, p.Window.Anchor); o != nil {
 		return o
 	}
-	return medianOnset(p.Observations)
+	return medianOnset(p.Observations, p.Window.Anchor)
 }

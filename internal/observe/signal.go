@@ -20,6 +20,8 @@ type Signal struct {
 	Component string `json:"component"`
 	// Caller is set on a signal about the calls from it to Component.
 	Caller string `json:"caller,omitempty"`
+	// Callee is set on a signal about whether Component still calls it.
+	Callee string `json:"callee,omitempty"`
 	Role   Role   `json:"role"`
 	Source string `json:"source"`
 	Query  string `json:"query,omitempty"`

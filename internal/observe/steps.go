@@ -12,7 +12,7 @@ import (
 
 // step is something that a component does for a request: a span, a call or a log line.
 type step struct {
-	component, text, source, example string
+	component, text, source, example, callee string
 	// role is set for a step that reports a failure.
 	role   Role
 	logged bool
@@ -54,9 +54,9 @@ func (v *Vocabulary) newFlow(f *forest, logs *telemetry.Logs, templates []step) 
 	fl := &flow{numbers: map[step]int32{}, logged: map[uint64]bool{}}
 	visitOf := make([]int, len(f.spans))
 	operations := map[operation]int32{}
-	number := func(op operation) int32 {
+	number := func(op operation, callee string) int32 {
 		if _, ok := operations[op]; !ok {
-			s := step{component: op.component, text: op.name, source: op.source}
+			s := step{component: op.component, text: op.name, source: op.source, callee: callee}
 			if v.words(op.name).has(v.FailureWords...) {
 				s.role = errorLog
 			}
@@ -67,23 +67,24 @@ func (v *Vocabulary) newFlow(f *forest, logs *telemetry.Logs, templates []step) 
 	for n, s := range f.spans {
 		if i := int32(n); f.entry[i] == i {
 			visitOf[i] = len(fl.visits)
-			fl.visits = append(fl.visits, visit{s.Trace, s.Start, []timedStep{{s.Start, number(f.operation(i))}}})
+			fl.visits = append(fl.visits, visit{s.Trace, s.Start, []timedStep{{s.Start, number(f.operation(i), "")}}})
 		}
 	}
 	for n, s := range f.spans {
 		i := int32(n)
-		op, owner := f.operation(i), i
+		op, owner, callee := f.operation(i), i, ""
 		if f.enters(i) { // to its caller, an entry is a call
 			if owner = f.parent[i]; owner == noSpan {
 				continue
 			}
+			callee = s.Component
 			op = operation{f.spans[owner].Component, "call to " + s.Component + " " + s.Operation, s.Source}
 		} else if f.answer(i) != noSpan {
 			continue
 		}
 		if e := f.entry[owner]; f.entry[e] == e {
 			to := &fl.visits[visitOf[e]]
-			to.steps = append(to.steps, timedStep{f.spans[owner].Start, number(op)})
+			to.steps = append(to.steps, timedStep{f.spans[owner].Start, number(op, callee)})
 		}
 	}
 
@@ -179,7 +180,7 @@ func (v *Vocabulary) stepSignals(fl *flow) []Signal {
 		first, then := fl.steps[p.first], fl.steps[p.then]
 		s := Signal{
 			Name:      "share of " + quoted(first.text) + " followed by " + quoted(then.text) + " on " + then.component,
-			Component: then.component, Role: cmp.Or(then.role, missingStep), Source: then.source, Example: then.example,
+			Component: then.component, Callee: then.callee, Role: cmp.Or(then.role, missingStep), Source: then.source, Example: then.example,
 		}
 		s.Profile = v.logProfile(s.Role)
 		s.Inverse, s.Event = s.Role == missingStep, false

@@ -49,6 +49,9 @@ const (
 // Waits are the roles that measure time spent waiting for something else.
 var Waits = []Role{LinkGap, clientLatency, leafTime}
 
+// Held are the roles that count what a request holds until it is answered.
+var Held = []Role{"connections.open", "processes.count", "files.open"}
+
 // Echoes are the roles, beside harm itself, in which a callee's fault shows on its callers.
 var Echoes = []Role{clientErrors, clientCalls, warningLog, otherLog, Detail, "connections.*"}
 

@@ -39,7 +39,7 @@ roles:
   locks:               {label: lock waits, weight: 0.95, flow: true, sparse: true, floor: 0.3}
 
   up:                  {label: presence, weight: 1, harm: failing, share_floor: 0.05}
-  restarts:            {label: restarts, weight: 0.95, flow: true, event: true}
+  restarts:            {label: restarts, weight: 0.95, harm: failing, flow: true, event: true}
   started:             {label: start time, weight: 0}
   uptime:              {label: uptime, weight: 0}
   change:              {label: changes, weight: 0.97, event: true}

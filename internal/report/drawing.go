@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/inquest-dev/inquest/internal/justify"
 )
 
@@ -97,11 +95,7 @@ func draw(v view) *drawing {
 func newBox(c column, y, most int, text string) *box {
 	b := &box{X: c.x, Y: y, Width: c.width, Height: most*lineHeight + 2*padding, Title: text}
 	letters := int(float64(c.width-2*padding) / letterWidth)
-	lines := strings.Split(ansi.Wrap(text, letters, "_"), "\n")
-	if len(lines) > most {
-		lines = lines[:most]
-		lines[most-1] = ansi.Truncate(lines[most-1], letters-1, "") + "…"
-	}
+	lines := wrap(text, letters, most)
 	top := y + padding + (most-len(lines))*lineHeight/2
 	for i, line := range lines {
 		b.Lines = append(b.Lines, textLine{c.x + padding, top + (i+1)*lineHeight - 4, line})

@@ -126,16 +126,19 @@ func (s *screen) next(v view) {
 // item wraps text after a marker, cutting it at a number of lines.
 func (s *screen) item(marker, text string, most int) {
 	indent := ansi.StringWidth(marker)
-	room := s.width - labelWidth - indent
-	lines := strings.Split(ansi.Wrap(Plain(text), room, ""), "\n")
-	if len(lines) > most {
-		lines = lines[:most]
-		lines[most-1] = ansi.Truncate(lines[most-1], room-1, "") + "…"
-	}
-	for _, line := range lines {
+	for _, line := range wrap(Plain(text), s.width-labelWidth-indent, most) {
 		s.line(marker + line)
 		marker = strings.Repeat(" ", indent)
 	}
+}
+
+// wrap breaks text into at most that many lines, and marks a cut.
+func wrap(text string, width, most int) []string {
+	lines := strings.Split(ansi.Wrap(text, width, ""), "\n")
+	if len(lines) > most {
+		lines = append(lines[:most-1], ansi.Truncate(strings.Join(lines[most-1:], " "), width-1, "")+"…")
+	}
+	return lines
 }
 
 func (s *screen) line(text string) {
