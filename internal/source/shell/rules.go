@@ -1,0 +1,237 @@
+package shell
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/inquest-dev/inquest/internal/source/effect"
+)
+
+//go:embed rules/*.yaml
+var ruleFiles embed.FS
+
+// Rules know which commands only read. They are safe for concurrent use.
+type Rules struct {
+	programs    map[string]*rule
+	credentials words
+	environment words
+	harmless    words
+}
+
+// ruleFile is the form of a rules file; docs/command-rules.md explains each key.
+type ruleFile struct {
+	Programs    map[string]*rule `yaml:"programs"`
+	Credentials words            `yaml:"credentials"`
+	Environment words            `yaml:"environment"`
+	Harmless    words            `yaml:"harmless_environment"`
+}
+
+// rule describes a program, or one of its verbs. Flags hold for the verbs below too.
+type rule struct {
+	Effect effect.Effect    `yaml:"effect"`
+	Hold   hazard           `yaml:"hold"`
+	Reads  words            `yaml:"reads"`
+	Writes words            `yaml:"writes"`
+	Verbs  map[string]*rule `yaml:"verbs"`
+	// Groups are nouns that may stand before the verb.
+	Groups words `yaml:"groups"`
+
+	Values   words `yaml:"values"`
+	Switches words `yaml:"switches"`
+	Places   words `yaml:"places"`
+	// Only makes every flag that is not listed unknown.
+	Only bool `yaml:"only"`
+	// Long says that -abc is one flag, not three.
+	Long         bool             `yaml:"long"`
+	WriteFlags   words            `yaml:"write_flags"`
+	UnknownFlags words            `yaml:"unknown_flags"`
+	ReadFlags    words            `yaml:"read_flags"`
+	HoldFlags    map[hazard]words `yaml:"hold_flags"`
+	// Unless lists the flags that lift Hold.
+	Unless words `yaml:"unless"`
+	// Checks gives the kind of each flag's value, where it matters.
+	Checks map[string]words `yaml:"checks"`
+	// Operands gives the kind of each operand; the last kind repeats.
+	Operands words `yaml:"operands"`
+	// Answers are the exit statuses that mean "no", not a failure.
+	Answers []int `yaml:"answers"`
+	// Interprets says that it runs its arguments as code.
+	Interprets bool     `yaml:"interprets"`
+	Runs       *wrapper `yaml:"runs"`
+}
+
+// wrapper describes a program that runs another.
+type wrapper struct {
+	// After is the number of operands before the command.
+	After int `yaml:"after"`
+	// Script says that the words are joined and read again by a shell.
+	Script bool `yaml:"script"`
+	// Appends says that the command is given more arguments from its input.
+	Appends bool `yaml:"appends"`
+	// Session says that with no command it opens a shell.
+	Session bool `yaml:"session"`
+	// Dashes says that the program's own flags may go on until "--".
+	Dashes bool `yaml:"dashes"`
+}
+
+// words is a list written as one string. In a word, * matches anything.
+type words []string
+
+func (w *words) UnmarshalYAML(node *yaml.Node) error {
+	var text string
+	if node.Decode(&text) != nil {
+		return node.Decode((*[]string)(w))
+	}
+	*w = strings.Fields(text)
+	return nil
+}
+
+func (w words) match(word string) bool {
+	return slices.ContainsFunc(w, func(pattern string) bool {
+		if !strings.Contains(pattern, "*") {
+			return pattern == word
+		}
+		// path.Match stops * at a slash, so hide the slashes.
+		ok, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(word, "/", "\x00"))
+		return ok
+	})
+}
+
+// BuiltinRules returns the rules that ship with Inquest.
+var BuiltinRules = sync.OnceValue(func() *Rules {
+	rules, err := LoadRules()
+	if err != nil {
+		panic(err)
+	}
+	return rules
+})
+
+// LoadRules returns the built-in rules extended by a team's files. A file's
+// rule for a program replaces the built-in one; its lists add to the built-in lists.
+func LoadRules(paths ...string) (*Rules, error) {
+	rules := &Rules{programs: map[string]*rule{}}
+	builtin, err := fs.Glob(ruleFiles, "rules/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range slices.Concat(builtin, paths) {
+		read := os.ReadFile
+		if i < len(builtin) {
+			read = ruleFiles.ReadFile
+		}
+		data, err := read(name)
+		if err == nil {
+			err = rules.add(data)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("command rules %s: %w", name, err)
+		}
+	}
+	return rules, nil
+}
+
+func (r *Rules) add(data []byte) error {
+	var file ruleFile
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&file); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	for names, program := range file.Programs {
+		if err := program.validate(); err != nil {
+			return fmt.Errorf("%s: %w", names, err)
+		}
+		for name := range strings.FieldsSeq(names) {
+			r.programs[name] = program
+		}
+	}
+	r.credentials = append(r.credentials, file.Credentials...)
+	r.environment = append(r.environment, file.Environment...)
+	r.harmless = append(r.harmless, file.Harmless...)
+	return nil
+}
+
+func (r *rule) validate() error {
+	if r == nil {
+		return errors.New("the rule is empty; give at least an effect")
+	}
+	if !slices.Contains([]effect.Effect{"", effect.Read, effect.Write, effect.Unknown}, r.Effect) {
+		return fmt.Errorf("effect %q is not read, write or unknown", r.Effect)
+	}
+	hazards, kinds := []hazard{r.Hold}, slices.Clone(r.Operands)
+	for name := range r.HoldFlags {
+		hazards = append(hazards, name)
+	}
+	for kind := range r.Checks {
+		kinds = append(kinds, kind)
+	}
+	for _, name := range hazards {
+		if name != "" && name.reason() == "" {
+			return fmt.Errorf("hold %q is not endless, terminal, credentials, place or environment", name)
+		}
+	}
+	for _, kind := range kinds {
+		if !operandKinds.match(kind) {
+			return fmt.Errorf("kind %q is not one of: %s", kind, strings.Join(operandKinds, ", "))
+		}
+	}
+	for names, verb := range r.Verbs {
+		if err := verb.validate(); err != nil {
+			return fmt.Errorf("%s: %w", names, err)
+		}
+	}
+	return nil
+}
+
+// verb finds the rule for a word below r. Where several match, the most cautious wins.
+func (r *rule) verb(word string) *rule {
+	var found *rule
+	for names, verb := range r.Verbs {
+		if words(strings.Fields(names)).match(word) && (found == nil || verb.Effect != effect.Read) {
+			found = verb
+		}
+	}
+	switch {
+	case found != nil:
+		return found
+	case r.Writes.match(word):
+		return &rule{Effect: effect.Write}
+	case r.Reads.match(word):
+		return &rule{Effect: effect.Read}
+	}
+	return nil
+}
+
+func (r *rule) hasVerbs() bool { return len(r.Verbs)+len(r.Reads)+len(r.Writes) > 0 }
+
+// program finds the rule for a command's name. A path counts only in a system folder.
+func (r *Rules) program(name string) *rule {
+	folder, base := path.Split(name)
+	if !(words{"", "/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/usr/local/sbin/", "/opt/*/bin/"}).match(folder) ||
+		strings.Contains(folder, "..") || strings.Contains(folder, Hole) {
+		return r.programs[name]
+	}
+	return r.programs[base]
+}
+
+// Knows reports whether there is a rule for the program.
+func (r *Rules) Knows(program string) bool { return r.program(program) != nil }
+
+// IsCredential reports whether a file or variable of this name is likely to hold a secret.
+func (r *Rules) IsCredential(name string) bool { return r.credentials.match(strings.ToLower(name)) }
+
+// IsEnvironment reports whether programs change their behaviour with this variable.
+func (r *Rules) IsEnvironment(name string) bool {
+	return name == strings.ToUpper(name) && r.environment.match(name) || strings.HasSuffix(name, "_proxy")
+}
