@@ -29,6 +29,8 @@ const connectionOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma
 type Store struct {
 	db   *sql.DB
 	path string
+	// quick commits without waiting for the disk: what it writes survives a kill, but maybe not a power cut.
+	quick *sql.DB
 }
 
 // Open opens the SQLite file at path, creating it and updating its schema as needed.
@@ -39,19 +41,22 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, fmt.Errorf("store: %w (set INQUEST_STORE to a writable file)", err)
 	}
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+connectionOptions)
-	if err != nil {
+	address := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + connectionOptions
+	db, err := sql.Open("sqlite", address)
+	quick, quickErr := sql.Open("sqlite", address+"&_pragma=synchronous(NORMAL)")
+	if err := errors.Join(err, quickErr); err != nil {
 		return nil, fmt.Errorf("store %s: %w", path, err)
 	}
-	s := &Store{db: db, path: path}
+	quick.SetMaxOpenConns(1) // taking turns here is far faster than SQLite's sleeping and retrying
+	s := &Store{db: db, path: path, quick: quick}
 	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("store %s: %w", path, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("store %s: %w", path, err), s.Close())
 	}
 	return s, nil
 }
 
 // Close releases the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return errors.Join(s.quick.Close(), s.db.Close()) }
 
 // createPrivate makes sure the file exists, readable by its owner alone if new.
 func createPrivate(path string) error {

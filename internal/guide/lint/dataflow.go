@@ -1,0 +1,164 @@
+package lint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/guide"
+)
+
+var (
+	// alertLabels are names that a reader, or a run, can be expected to find on the alert.
+	alertLabels = lazy(`^(ns|namespace|pod|node|container|instance|job|service|cluster|deployment|statefulset|daemonset|region|env|environment` +
+		`|alertname|severity|host|starttime|endtime)(name)?$`)
+	fromStep    = lazy(`(?i)\b(?:from|found in|identified in|obtained in|(?:output|results?) of) step (\d+)\b( of| in)?`)
+	resultField = lazy(`\b(?:(step\w+)\.)?(rows|stdout|exit_code)\b(?:\[-?\d+\]\.(\w+)|, *#?\.(\w+))?`)
+	selectsAll  = lazy(`(?i)(select|,|\.)\s*(distinct\s+)?\*|^\s*(show|explain|pragma|table|describe)\b`)
+	fenced      = lazy("(?s)```.*?```")
+)
+
+func (m *mentor) dataFlow() {
+	m.parameters()
+	for i, step := range m.plan.Steps {
+		m.mentions(i, step)
+		for _, c := range step.Conditions() {
+			if c.Exact {
+				m.fields(step, c)
+			}
+		}
+	}
+}
+
+func (m *mentor) parameters() {
+	declares := slices.ContainsFunc(m.plan.Parameters, func(p guide.Parameter) bool { return p.Declared })
+	text := strings.Join(m.doc.Lines, "\n")
+	prose := ""
+	for _, p := range m.plan.Parameters {
+		use, spelled := m.firstUse(p)
+		switch setter := m.setter(p.Name); {
+		case p.Declared && use == nil && strings.Count(text, p.Name) < 2:
+			m.report(p.Line, "unused-parameter", "Use it, or remove it.", "the parameter %s is declared but never used", p.Name)
+		case p.Declared || use == nil:
+		case setter != nil && spelled[0] == '$' && setter.Line > use.Line:
+			m.report(m.lineOf(use, spelled), "wrong-source", "Set the variable before this command.",
+				"%s is used here, but set only later, on line %d", spelled, setter.Line)
+		case declares:
+			m.undeclared(p, m.lineOf(use, spelled), spelled)
+		case spelled[0] != '<' && !strings.HasPrefix(spelled, "{{") && !alertLabels().MatchString(guide.Key(p.Name)):
+			if prose == "" {
+				prose = guide.Key(fenced().ReplaceAllString(text, ""))
+			}
+			if !strings.Contains(prose, strings.TrimSuffix(guide.Key(p.Name), "name")) {
+				m.report(m.lineOf(use, spelled), "missing-parameter", "Set it in an earlier step, or declare it under `parameters:` in the front matter.",
+					"nothing sets %s or says where its value comes from", spelled)
+			}
+		}
+	}
+}
+
+func (m *mentor) undeclared(p guide.Parameter, line int, spelled string) {
+	finding := m.report(line, "missing-parameter", "Add `"+p.Name+": "+p.Type+"` under `parameters:`.",
+		"%s is not among the declared parameters", spelled)
+	for _, other := range m.plan.Parameters {
+		if other.Declared && resembles(guide.Key(p.Name), guide.Key(other.Name)) {
+			finding.Fix = "If you meant " + other.Name + ", correct the name; otherwise declare it."
+			return
+		}
+	}
+	// Add it above the first parameter, if those are written one to a line as "name: type".
+	first := m.doc.Lines[m.plan.Parameters[0].Line-1]
+	if rest := strings.TrimLeft(first, " "); rest != first && strings.HasPrefix(rest, m.plan.Parameters[0].Name+":") {
+		finding.Edit = &Edit{Line: m.plan.Parameters[0].Line, Before: first[:len(first)-len(rest)] + p.Name + ": " + p.Type}
+	}
+}
+
+// resembles reports whether one name could be a slip for the other: they differ by two letters at most, or one holds the other.
+func resembles(a, b string) bool {
+	const slip = 2
+	rest := b
+	extra := 0
+	for _, letter := range a {
+		if strings.ContainsRune(rest, letter) {
+			rest = strings.Replace(rest, string(letter), "", 1)
+		} else {
+			extra++
+		}
+	}
+	return extra+len(rest) <= slip || strings.Contains(a, b) || strings.Contains(b, a)
+}
+
+func (m *mentor) firstUse(p guide.Parameter) (action *guide.Action, spelled string) {
+	for _, step := range m.plan.Steps {
+		for _, action := range step.Actions {
+			for _, segment := range action.Template {
+				if segment.Parameter != "" && guide.Key(segment.Parameter) == guide.Key(p.Name) {
+					return action, segment.Text
+				}
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (m *mentor) setter(name string) *guide.Action {
+	for _, step := range m.plan.Steps {
+		for _, action := range step.Actions {
+			if slices.Contains(action.Sets, name) {
+				return action
+			}
+		}
+	}
+	return nil
+}
+
+// mentions checks prose such as "the pod from step 2", where steps are known by their own numbers.
+func (m *mentor) mentions(position int, step *guide.Step) {
+	if step.Number != step.ID {
+		return
+	}
+	for n, line := range strings.Split(step.Text, "\n") {
+		if !strings.Contains(line, "tep ") {
+			continue
+		}
+		for _, found := range fromStep().FindAllStringSubmatch(line, -1) {
+			from := slices.IndexFunc(m.plan.Steps, func(s *guide.Step) bool { return s.Number == found[1] || s.Number == found[1]+".1" })
+			switch {
+			case found[2] != "":
+			case from < 0:
+				m.report(step.Line+n, "unknown-source", "Name the step that gives it.", "%q names a step that does not exist", found[0])
+			case from > position && m.plan.Graph().Ancestors[position].Bit(from) == 0:
+				m.report(step.Line+n, "wrong-source", "Name an earlier step, or reorder the steps.", "%q names a step that has not run yet", found[0])
+			}
+		}
+	}
+}
+
+// fields checks that an expression reads what its source gives: rows from a query, a column that it selects.
+func (m *mentor) fields(step *guide.Step, c *guide.Condition) {
+	for _, found := range resultField().FindAllStringSubmatch(c.Text, -1) {
+		from := step
+		if found[1] != "" {
+			from = m.plan.Step(strings.ReplaceAll(strings.TrimPrefix(found[1], "step"), "_", "."))
+		}
+		if from == nil || len(from.Actions) != 1 {
+			continue
+		}
+		action, field, column := from.Actions[0], found[2], found[3]+found[4]
+		switch {
+		case action.Language == guide.Shell && field == "rows" && len(action.Sets) == 0:
+			m.report(c.Line, "wrong-source", "Read `stdout` or `exit_code`.", "step %s runs a command, which gives no rows", from.ID)
+		case (action.Language == guide.SQL || action.Language == guide.PromQL) && field != "rows":
+			m.report(c.Line, "wrong-source", "Read `rows`.", "step %s runs a query, which gives no %s", from.ID, field)
+		case action.Language == guide.SQL && column != "" && !selectsAll().MatchString(action.Text) && !hasWord(action.Text, column):
+			m.report(c.Line, "unknown-source", "Select it with `AS "+column+"`, or correct the name.",
+				"the query of step %s has no column %s", from.ID, strconv.Quote(column))
+		}
+	}
+}
+
+var word = lazy(`\w+`)
+
+func hasWord(text, wanted string) bool {
+	return slices.ContainsFunc(word().FindAllString(text, -1), func(w string) bool { return strings.EqualFold(w, wanted) })
+}

@@ -1,0 +1,131 @@
+package lint
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/guide"
+)
+
+// controlFlow finds cases for which the guide gives no direction. The compiler finds jumps that go wrong.
+func (m *mentor) controlFlow() {
+	decides := func(b guide.Branch) bool { return b.When != nil && b.When.Exact }
+	exact := slices.ContainsFunc(m.plan.Steps, func(s *guide.Step) bool { return slices.ContainsFunc(s.Branches, decides) })
+	const fix = `Add "Otherwise, go to Step N" or "Otherwise, conclude: …".`
+	for _, step := range m.plan.Steps {
+		last, first := step.Branches[len(step.Branches)-1], step.Branches[0]
+		ends := slices.Contains(last.Targets, guide.End)
+		switch {
+		case !last.Implicit || len(last.Targets) == 0:
+		case first.When != nil && ends && (exact || step.Number != "" && step.Heading):
+			m.report(first.Line, "no-next-step", fix, "step %s does not say what to do if its condition does not hold", step.ID)
+		case len(step.Branches) == 2 && slices.Equal(first.Targets, last.Targets) && first.Loop == "" && first.Conclusion == "" &&
+			step.Heading && first.After == len(step.Actions) && len(step.Prose) < 2:
+			m.report(first.Line, "no-next-step", fix, "step %s leads to step %s whether or not its condition holds", step.ID, last.Targets[0])
+		case ends && exact:
+			m.report(step.Line, "no-next-step", `End it with "Conclude: …".`, "the guide ends at step %s with no conclusion", step.ID)
+		}
+	}
+}
+
+func (m *mentor) numbering() {
+	var previous *guide.Step
+	for _, step := range m.plan.Steps {
+		number, err := strconv.Atoi(step.Number)
+		if step.Number == "" {
+			continue
+		}
+		if previous != nil && err == nil && step.Heading && previous.Heading {
+			// Numbering may start again, and a numbered heading in between may be no step.
+			before, err := strconv.Atoi(previous.Number)
+			between := strings.Join(m.doc.Lines[previous.Line:step.Line-1], "\n")
+			if err == nil && number > 1 && number != before && number != before+1 && !strings.Contains(between, "# "+strconv.Itoa(number-1)) {
+				m.report(step.Line, "step-numbering", "Number the steps in order, and correct the jumps to them.", "step %d follows step %d", number, before)
+			}
+		}
+		previous = step
+	}
+	for _, step := range m.plan.Steps {
+		for _, action := range step.Actions {
+			m.fence(action)
+		}
+	}
+}
+
+// fence reports a query whose tag hides its language from readers and highlighters.
+func (m *mentor) fence(action *guide.Action) {
+	if action.Fence == 0 || !slices.Contains([]string{guide.SQL, guide.PromQL, guide.LogQL, guide.Kusto}, action.Language) ||
+		!slices.Contains([]string{"", "sh", "bash", "shell"}, action.Tag) {
+		return
+	}
+	if !strings.HasPrefix(strings.TrimSpace(m.doc.Lines[action.Line-1]), firstLine(action.Text)) {
+		return // a transcript with prompts is rightly tagged as a session
+	}
+	finding := m.report(action.Fence, "fence-language", "Tag the block `"+action.Language+"`.", "this block holds %s, but its tag does not say so", action.Language)
+	if old := "```" + action.Tag; strings.HasSuffix(strings.TrimSpace(m.doc.Lines[action.Fence-1]), old) && !strings.Contains(m.doc.Lines[action.Fence-1], "````") {
+		finding.Edit = &Edit{Line: action.Fence, Old: old, New: "```" + action.Language}
+	}
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.TrimSpace(line)
+}
+
+var (
+	unfinished = lazy(`(?i)^\W*(todo|tbd|fixme|wip|to be (done|written))\b[^\n]*$`)
+	pageLink   = lazy(`\]\(#([^)\s]+)\)`)
+	repeated   = lazy(`-\d+$`)
+)
+
+func (m *mentor) structure() {
+	headings := m.doc.Headings()
+	if len(m.plan.Steps) > 0 && !m.doc.HasTitle() {
+		m.report(1, "no-title", "Start with `# ` and the name of the alert or problem.", "the guide has no title")
+	}
+	for _, heading := range headings {
+		if heading.Procedure && heading.Text == "" && !heading.Parent {
+			m.report(heading.Line, "empty-section", "Write it, or remove the heading.", "the section %q is empty", heading.Title)
+		} else if unfinished().MatchString(heading.Text) {
+			m.report(heading.Line, "empty-section", "Write it, or remove the heading.", "the section %q is unfinished", heading.Title)
+		}
+	}
+	for i, line := range m.doc.Lines {
+		if !strings.Contains(line, "](#") {
+			continue
+		}
+		for _, found := range pageLink().FindAllStringSubmatch(line, -1) {
+			m.link(i+1, found[1], headings)
+		}
+	}
+}
+
+func (m *mentor) link(line int, written string, headings []guide.Heading) {
+	anchor, err := url.PathUnescape(strings.ToLower(written))
+	if err != nil {
+		anchor = written
+	}
+	var near []string
+	for _, heading := range headings {
+		// A repeated heading gets a number. Sites differ on runs of hyphens.
+		if heading.Anchor == anchor || heading.Anchor == repeated().ReplaceAllString(anchor, "") ||
+			strings.ReplaceAll(heading.Anchor, "--", "-") == anchor {
+			return
+		}
+		if guide.Key(heading.Anchor) == guide.Key(anchor) {
+			near = append(near, heading.Anchor)
+		}
+	}
+	named := func(text string) bool {
+		return strings.Contains(text, `="`+written+`"`) || strings.Contains(text, "{#"+written+"}")
+	}
+	if slices.ContainsFunc(m.doc.Lines, named) {
+		return
+	}
+	finding := m.report(line, "broken-link", "Link to one of the guide's headings.", "no heading has the anchor #%s", written)
+	if len(near) == 1 {
+		finding.Fix, finding.Edit = "Link to #"+near[0]+".", &Edit{Line: line, Old: "(#" + written + ")", New: "(#" + near[0] + ")"}
+	}
+}

@@ -1,0 +1,112 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+	"github.com/expr-lang/expr/vm/runtime"
+)
+
+// expressionBudget counts the elements that an expression may build: several passes over a million rows.
+const expressionBudget = 20_000_000
+
+// CheckExpression parses an expression and returns the names that it reads.
+func CheckExpression(text string) ([]string, error) {
+	tree, err := parser.Parse(text)
+	if err != nil {
+		return nil, brief(err)
+	}
+	var names freeNames
+	ast.Walk(&tree.Node, &names)
+	return slices.DeleteFunc(names.used, func(name string) bool { return slices.Contains(names.bound, name) }), nil
+}
+
+type freeNames struct{ used, bound []string }
+
+func (f *freeNames) Visit(node *ast.Node) {
+	switch node := (*node).(type) {
+	case *ast.IdentifierNode:
+		if !slices.Contains(f.used, node.Value) {
+			f.used = append(f.used, node.Value)
+		}
+	case *ast.VariableDeclaratorNode:
+		f.bound = append(f.bound, node.Name)
+	}
+}
+
+// Evaluate returns the expression's value.
+func Evaluate(text string, scope Scope) (any, error) {
+	names, err := CheckExpression(text)
+	if err != nil {
+		return nil, err
+	}
+	// Names are looked up as they are reached, so "false && step9.rows…" needs no step 9.
+	lookup := func(args ...any) (any, error) { return scope(fmt.Sprint(args[0])) }
+	program, err := expr.Compile(text, expr.Function("$name", lookup), expr.Function("$member", member), expr.Patch(patcher{names}))
+	if err != nil {
+		return nil, brief(err)
+	}
+	machine := vm.VM{MemoryBudget: expressionBudget}
+	value, err := machine.Run(program, nil)
+	return value, brief(err)
+}
+
+// Holds evaluates a condition.
+func Holds(text string, scope Scope) (bool, error) {
+	value, err := Evaluate(text, scope)
+	holds, ok := value.(bool)
+	if err == nil && !ok {
+		err = errors.New("it is not true or false; compare it with something")
+	}
+	return holds, err
+}
+
+// patcher sends every name and member through our own functions, so rows need not be copied into maps.
+type patcher struct{ free []string }
+
+func (p patcher) Visit(node *ast.Node) {
+	call := func(function string, args ...ast.Node) {
+		ast.Patch(node, &ast.CallNode{Callee: &ast.IdentifierNode{Value: function}, Arguments: args})
+	}
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		if slices.Contains(p.free, n.Value) {
+			call("$name", &ast.StringNode{Value: n.Value})
+		}
+	case *ast.MemberNode:
+		if !n.Method {
+			call("$member", n.Node, n.Property, &ast.BoolNode{Value: n.Optional})
+		}
+	}
+}
+
+func member(args ...any) (any, error) {
+	from, key, optional := args[0], args[1], args[2] == true
+	name, named := key.(string)
+	if holder, ok := from.(interface{ Field(string) (any, error) }); ok && named {
+		return holder.Field(name)
+	}
+	if from == nil && optional {
+		return nil, nil
+	}
+	if list := reflect.ValueOf(from); list.Kind() == reflect.Slice && list.Len() == 0 {
+		return nil, errors.New("the result has no rows")
+	}
+	return runtime.Fetch(from, key), nil
+}
+
+// brief drops the drawing of the expression that the library adds to its errors.
+func brief(err error) error {
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		return errors.New(strings.ReplaceAll(located.Message, "<nil>", "null"))
+	}
+	return err
+}

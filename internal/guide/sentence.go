@@ -1,0 +1,133 @@
+package guide
+
+import (
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// sentence is prose in which each code span is a numbered mark, so that no pattern sees inside one.
+type sentence struct {
+	text  string
+	spans []string
+	line  int
+}
+
+var prose = struct{ span, mark, boundary, tableRule pattern }{
+	span: lazy("(?s)``(.+?)``|`([^`]+)`"),
+	mark: lazy(`⟦(\d+)⟧`),
+	// The first group of each alternative is what lies between two sentences.
+	boundary: lazy(`[.!?]["')]?(\s+)[^a-z\s]|[.!?](\s+)(?:if|otherwise|else|go|conclude)\b` +
+		`|(\s*\n\s*)(?:If|Otherwise|Else|Conclude|Conclusion|Go to|Yes|No)\b` +
+		`|([;,]\s+(?:and |or |but )?)(?:otherwise|else|if not,)|(;\s+)if\b|\d(\s+)otherwise,? \w|\d(,\s+(?:and |or |but )?)if\b[^,]+,`),
+	tableRule: lazy(`(?m)^\s*\|?[\s:|-]*-{3,}[\s:|-]*\|[\s:|-]*$`),
+}
+
+// sentences cuts a paragraph up. A link within the page becomes its text followed by ⟨anchor⟩.
+func sentences(b block) (found []sentence) {
+	var spans []string
+	text := prose.span().ReplaceAllStringFunc(markup.comment().ReplaceAllString(b.text, ""), func(span string) string {
+		spans = append(spans, strings.Join(strings.Fields(strings.Trim(span, "`")), " "))
+		return "⟦" + strconv.Itoa(len(spans)-1) + "⟧"
+	})
+	text = markup.link().ReplaceAllStringFunc(text, func(link string) string {
+		m := markup.link().FindStringSubmatch(link)
+		if anchor, inPage := strings.CutPrefix(m[2], "#"); inPage {
+			return m[1] + "⟨" + anchor + "⟩"
+		}
+		return m[1] + "⟨⟩"
+	})
+	text = reword(html.UnescapeString(markup.emphasis().ReplaceAllString(text, "")))
+	if prose.tableRule.matches(text) {
+		return tableRows(text, spans, b.line)
+	}
+	line := b.line
+	for text != "" {
+		end, next := boundary(text)
+		if s := strings.Join(strings.Fields(text[:end]), " "); s != "" {
+			found = append(found, sentence{s, spans, line})
+		}
+		line += strings.Count(text[:next], "\n")
+		text = text[next:]
+	}
+	return found
+}
+
+// rewordings bring rarer ways of giving directions to the common ones. Each keeps the line breaks.
+var rewordings = []struct {
+	hint string
+	from pattern
+	to   string
+}{
+	{"next step", lazy(`(?i)\b(?:the )?next step(?: is|:)(\s+step \d)`), "go to$1"},
+	{"to ", lazy(`(?i)\b((?:go|skip|jump|proceed|continue) to\s+)#?(\d{1,3})([.,;]?(?:\s*$|[.,;]\s))`), "${1}step $2$3"},
+	{"otherwise", lazy(`(?i)\b(otherwise,?)(?: to)?(\s+step \d)`), "$1 go to$2"},
+	{"to step", lazy(`(?i),? (?:or|and)(\s+)to (step \d+ if )`), ".${1}Go to $2"},
+	{"if ", lazy(`(?im)((?:^|[.;] )if [^,.:;]*[^\s,.:;])( (?:go|skip|jump|proceed|continue) to\b| conclude\b| stop here\b)`), "$1,$2"},
+}
+
+var spelledNumber = lazy(`(?i)\b(step |next )(` + strings.Join(numberWords, "|") + `)\b`)
+
+var numberWords = []string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
+
+func reword(text string) string {
+	lower := strings.ToLower(text)
+	if strings.Contains(lower, "step") {
+		text = spelledNumber().ReplaceAllStringFunc(text, func(phrase string) string {
+			word, number, _ := strings.Cut(phrase, " ")
+			return word + " " + strconv.Itoa(slices.Index(numberWords, strings.ToLower(number))+1)
+		})
+	}
+	for _, r := range rewordings {
+		if strings.Contains(lower, r.hint) {
+			text = r.from().ReplaceAllString(text, r.to)
+		}
+	}
+	return text
+}
+
+// boundary returns where the first sentence ends and the second starts.
+func boundary(text string) (end, next int) {
+	for from := 0; ; from = next {
+		at := prose.boundary().FindStringSubmatchIndex(text[from:])
+		if at == nil {
+			return len(text), len(text)
+		}
+		group := 2
+		for at[group] < 0 {
+			group += 2
+		}
+		end, next = from+at[group], from+at[group+1]
+		if before := text[:end]; !strings.HasSuffix(before, "e.g.") && !strings.HasSuffix(before, "i.e.") {
+			return end, next
+		}
+	}
+}
+
+// tableRows reads each row of a table as "first cell → last cell".
+func tableRows(text string, spans []string, line int) (rows []sentence) {
+	for i, row := range strings.Split(text, "\n") {
+		if cells := strings.Split(strings.Trim(row, " |"), "|"); i > 1 && len(cells) > 1 {
+			rows = append(rows, sentence{strings.TrimSpace(cells[0]) + " → " + strings.TrimSpace(cells[len(cells)-1]), spans, line + i})
+		}
+	}
+	return rows
+}
+
+var anchorMark = lazy(`⟨[^⟩]*⟩`)
+
+// restore turns a piece of the sentence back into what its author wrote.
+func (s sentence) restore(piece string) string {
+	return prose.mark().ReplaceAllStringFunc(anchorMark().ReplaceAllString(piece, ""), func(mark string) string {
+		return "`" + s.span(mark) + "`"
+	})
+}
+
+// span returns the code behind a mark.
+func (s sentence) span(mark string) string {
+	if i, err := strconv.Atoi(strings.Trim(mark, "⟦⟧")); err == nil && i < len(s.spans) {
+		return s.spans[i]
+	}
+	return ""
+}

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/inquest-dev/inquest/internal/guide/run"
+)
+
+// SaveGuideRun creates a run or replaces its header.
+func (s *Store) SaveGuideRun(ctx context.Context, header run.Header) error {
+	data, err := json.Marshal(header)
+	if err != nil {
+		return err
+	}
+	_, err = s.quick.ExecContext(ctx, `
+		INSERT INTO guide_runs (id, created_ms, status, header) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (id) DO UPDATE SET status = excluded.status, header = excluded.header`,
+		header.ID, header.Created.UnixMilli(), string(header.Status), data)
+	return err
+}
+
+// GuideRuns returns the newest runs first.
+func (s *Store) GuideRuns(ctx context.Context, limit int) ([]run.Header, error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT header FROM guide_runs ORDER BY created_ms DESC, id LIMIT $1`, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	headers := []run.Header{}
+	for rows.Next() {
+		header, err := scanGuideHeader(rows)
+		if err != nil {
+			return nil, err
+		}
+		headers = append(headers, header)
+	}
+	return headers, rows.Err()
+}
+
+func scanGuideHeader(row interface{ Scan(...any) error }) (header run.Header, err error) {
+	var data []byte
+	if err := row.Scan(&data); err != nil {
+		return header, err
+	}
+	return header, json.Unmarshal(data, &header)
+}
+
+// GuideRun returns a run's header and its records, oldest first.
+func (s *Store) GuideRun(ctx context.Context, id string) (run.Header, []run.Record, error) {
+	header, err := scanGuideHeader(s.db.QueryRowContext(ctx, `SELECT header FROM guide_runs WHERE id = $1`, id))
+	if errors.Is(err, sql.ErrNoRows) {
+		return header, nil, fmt.Errorf("%w: %q; `inquest guide runs` lists them", run.ErrNoRun, id)
+	} else if err != nil {
+		return header, nil, err
+	}
+	rows, err := s.db.QueryContext(ctx, `
+		SELECT key, step, at_ms, actor, text, data FROM guide_records WHERE run_id = $1 ORDER BY at_ms, key`, id)
+	if err != nil {
+		return header, nil, err
+	}
+	defer rows.Close()
+	var records []run.Record
+	for rows.Next() {
+		var record run.Record
+		var at int64
+		if err := rows.Scan(&record.Key, &record.Step, &at, &record.By, &record.Text, &record.Data); err != nil {
+			return header, nil, err
+		}
+		record.At = time.UnixMilli(at).UTC()
+		records = append(records, record)
+	}
+	return header, records, rows.Err()
+}
+
+// AddGuideRecord saves a record, unless the run has one with its key.
+func (s *Store) AddGuideRecord(ctx context.Context, id string, record run.Record) error {
+	db := s.quick
+	if record.Vital {
+		db = s.db
+	}
+	result, err := db.ExecContext(ctx, `
+		INSERT INTO guide_records (run_id, key, step, at_ms, actor, text, data) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT DO NOTHING`,
+		id, record.Key, record.Step, record.At.UnixMilli(), record.By, record.Text, record.Data)
+	if err != nil {
+		return err
+	}
+	if added, err := result.RowsAffected(); err != nil || added == 1 {
+		return err
+	}
+	return run.ErrRecorded
+}
