@@ -52,6 +52,8 @@ func newRoot(a *app) *cobra.Command {
 	root.AddCommand(newDoctor(a))
 	root.AddCommand(casesCommand(a))
 	eval.AddCommand(evalCasesCommand(a))
+	root.AddCommand(guideCommand(a))
+	eval.AddCommand(evalGuidesCommand(a))
 
 	return root
 }

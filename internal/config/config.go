@@ -17,6 +17,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/diagnose"
 	"github.com/inquest-dev/inquest/internal/embed"
+	"github.com/inquest-dev/inquest/internal/guide/run"
 )
 
 const fileName = "inquest.yaml"
@@ -30,6 +31,7 @@ type Config struct {
 	Diagnosis diagnose.Settings `yaml:"diagnosis"`
 	Cases     recall.Config     `yaml:"cases"`
 	Embedder  embed.Config      `yaml:"embedder"`
+	Guides    run.Settings      `yaml:"guides"`
 }
 
 func defaults() Config {
@@ -38,6 +40,7 @@ func defaults() Config {
 		Diagnosis: diagnose.DefaultSettings(),
 		Cases:     recall.Defaults(),
 		Embedder:  embed.Defaults(),
+		Guides:    run.DefaultSettings(),
 	}
 }
 
@@ -62,6 +65,7 @@ func (c *Config) validate() error {
 	if err := c.Diagnosis.Validate(); err != nil {
 		errs = append(errs, fmt.Errorf("diagnosis: %w", err))
 	}
+	errs = append(errs, c.Guides.Validate())
 	return errors.Join(errs...)
 }
 
