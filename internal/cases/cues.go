@@ -14,16 +14,18 @@ import (
 var cuesYAML []byte
 
 // cues is cues.yaml, ready for matching.
-var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes, routine phrasebook }) {
+var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes, routine, tails phrasebook }) {
 	var file struct {
 		Sentences, Headings, Outcomes map[string][]string
 		Bots, Routine                 []string
+		Tails                         []string `yaml:"heading_tails"`
 	}
 	if err := yaml.Unmarshal(cuesYAML, &file); err != nil {
 		panic("cues.yaml: " + err.Error())
 	}
 	c.sentences, c.headings = newPhrasebook(file.Sentences), newPhrasebook(file.Headings)
 	c.bots, c.outcomes = newPhrasebook(map[string][]string{"bot": file.Bots}), newPhrasebook(file.Outcomes)
+	c.tails = newPhrasebook(map[string][]string{"tail": file.Tails})
 	c.routine = newPhrasebook(map[string][]string{"routine": file.Routine})
 	return c
 })
@@ -103,14 +105,20 @@ func HeadingStage(heading string) Stage {
 		return ""
 	}
 	labels, length := cues().headings.labels(w)
-	if length == 0 || length < len(w) && w[length] != "and" {
+	if length == 0 {
 		return ""
+	}
+	if rest := w[length:]; len(rest) > 0 && cues().tails[rest[0]] == nil && cues().headings.find(rest) == nil && !strings.ContainsAny(heading, "&/") {
+		return "" // "Fix version", "Recovery time"
 	}
 	return Stage(labels[0])
 }
 
 // failedFix is a sentence saying that a fix did not hold. Its entry has the stage RuledOut.
 const failedFix Stage = "failed"
+
+// settled is a sentence that verifies a fix, if there has been one.
+const settled Stage = "settled"
 
 // automatic is a sentence that marks its whole turn as a program's.
 const automatic Stage = "automatic"
@@ -135,7 +143,7 @@ func sentenceStage(sentence string) Stage {
 		return RuledOut
 	case has("unknown"):
 		return ""
-	case has(Cause) && !unsure:
+	case (has(Cause) || w[0] == "confirmed" && has("explains")) && !unsure:
 		return Cause
 	case has(Cause):
 		return Hypothesis
@@ -147,6 +155,8 @@ func sentenceStage(sentence string) Stage {
 		return Hypothesis
 	case has(Symptom) && !asks:
 		return Symptom
+	case has(settled) && !unsure && !slices.Contains(w, "not"):
+		return settled
 	}
 	return ""
 }

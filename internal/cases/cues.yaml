@@ -7,7 +7,7 @@ sentences:
   hedge: [maybe, perhaps, probably, possibly, likely, might, may be, may have, could be, could it, could this,
     seems, seem to, appears, looks like, looks to, sounds like, i think, we think, i believe, we believe, i guess,
     assume, assuming, not sure, if, whether, once, until, when its, will be, should be, to be, please]
-  hypothesis: [suspect, suspected, suspecting, suspicion, hypothesis, theory, my guess, i wonder, wondering if,
+  hypothesis: [suspect, suspects, suspected, suspecting, suspicion, hypothesis, theory, my guess, i wonder, wondering if,
     might be, may be related, may be a, may be the, could be, could it be, could this be, maybe its, maybe the,
     maybe this, probably a, probably the, likely a, likely the, looks like a, looks like the, looks like it,
     looks like this, seems like, seems to be, seems that, it seems, appears to be, sounds like, i think its,
@@ -15,7 +15,8 @@ sentences:
   ruled_out: [ruled out, rule out, rules out, ruling out, not the cause, not the root cause, not the problem,
     not the issue, not the culprit, not caused by, isnt caused by, wasnt caused by, not due to, not because,
     isnt the cause, wasnt the cause, isnt the problem, wasnt the problem, not related to, unrelated to,
-    nothing to do with, red herring, dead end, i was wrong, scratch that]
+    nothing to do with, red herring, dead end, i was wrong, scratch that, its not that,
+    thats not it, wasnt that]
   # A fix that was tried and did not hold.
   failed: [didnt help, did not help, doesnt help, does not help, didnt fix, did not fix, doesnt fix, does not fix,
     didnt solve, did not solve, didnt resolve, did not resolve, not fixed, isnt fixed, not resolved, no effect,
@@ -45,13 +46,19 @@ sentences:
     we changed, we disabled, we replaced, we switched, rotated, renewed, redeployed, failed over, scaled up]
   # Counts as a fix at the start of a sentence: "Raised the limit to 200."
   action: [raised, increased, decreased, reduced, lowered, removed, disabled, enabled, replaced, switched, deployed,
-    cleared, flushed, purged, pinned, reconfigured, corrected, rebuilt, resized, capped]
+    cleared, flushed, purged, pinned, reconfigured, corrected, rebuilt, resized, capped, changed, set, applied, restored,
+    reinstalled, reset, granted, migrated, fixed, recreated, reissued, unblocked, freed, extended]
   verified: [verified, verified that the fix, confirmed fixed, confirmed the fix, confirm the fix, confirmed working, fix confirmed,
     fix works, works now, working now, now works, works again, working again, that worked, that fixed it,
     that did it, did the trick, no longer occurs, no longer happens, no longer crashes, no longer fails,
     no longer reproduces, no longer reproducible, no longer see, no longer seeing, back to normal, back to baseline,
     recovered, errors stopped, errors are gone, is gone, went away, no more errors, no recurrence, passed qa,
     tests pass, closing as fixed, stable since]
+  # Count as a verified fix only when they follow one.
+  settled: [confirmed, confirm, no more, no further, no errors, no drops, no alerts, no failures, none since, stable,
+    healthy, all good, looks good, looking good, is working, its working, it works, it worked, works fine, resolved now]
+  # After an opening "Confirmed", these give the cause.
+  explains: [because, which makes, which made, which causes, which caused, causing, leading to, so the, so it]
   symptom: [also happens, also occurs, also seeing, also affects, also fails, same issue, same problem, same error,
     happened again, only happens, only occurs, only affects, able to reproduce, can reproduce, reproduced,
     steps to reproduce]
@@ -73,6 +80,9 @@ headings:
   fix: [resolution, resolution notes, solution, proposed solution, fix, the fix, proposed fix, workaround, mitigation,
     remediation, recovery, how we fixed it, how it was fixed, how it was resolved, corrective actions, close notes]
   verified: [verification]
+
+# What may follow one of those in a heading: "Resolution steps", "Root cause and trigger".
+heading_tails: [and, steps, details, summary, applied, taken, identified, trigger, s]
 
 # Words that say how a team works, not what broke or what mended it.
 routine: [pr, prs, pull, request, merge, merged, merging, commit, commits, committed, branch, branches, master, main,

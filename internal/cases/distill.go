@@ -89,6 +89,14 @@ func (b *builder) describe(all []passage) {
 }
 
 func (b *builder) comment(turn int, all []passage) {
+	fixed := b.Timeline[len(b.Timeline)-1].Stage == Fix
+	for i, p := range all {
+		if fixed = fixed || p.stage == Fix; p.stage == settled && fixed {
+			all[i].stage = Verified
+		} else if p.stage == settled {
+			all[i].stage = ""
+		}
+	}
 	changes := slices.ContainsFunc(all, func(p passage) bool { return p.stage != "" })
 	for _, p := range all {
 		if p.stage != "" {
@@ -119,7 +127,7 @@ func (b *builder) add(turn int, p passage) {
 	explicit := p.stated || p.labelled
 	switch p.stage {
 	case Cause:
-		if sentenceIsUnknown(p) || !explicit && len(words(text)) < minCauseWords {
+		if leavesCauseOpen(p) || !explicit && len(words(text)) < minCauseWords {
 			b.Timeline[len(b.Timeline)-1].absorb(turn, text)
 			return
 		}
@@ -131,7 +139,7 @@ func (b *builder) add(turn int, p passage) {
 			b.RootCause, b.causeStated = "", false
 		}
 	case Fix:
-		b.steps = append(b.steps, strings.ReplaceAll(text, "\n", " "))
+		b.steps = append(b.steps, text)
 	case failedFix:
 		p.stage = Symptom
 		if last := b.Timeline[len(b.Timeline)-1].Stage; last == Fix || last == Verified {
@@ -140,7 +148,9 @@ func (b *builder) add(turn int, p passage) {
 			p.stage = RuledOut
 		}
 	}
-	if last := &b.Timeline[len(b.Timeline)-1]; last.Stage == p.stage && p.stage != Hypothesis && (p.stage != Cause || slices.Contains(last.Turns, turn)) {
+	// Each hypothesis, and each later account of the cause, is a new state; anything else continues its stage.
+	last := &b.Timeline[len(b.Timeline)-1]
+	if last.Stage == p.stage && p.stage != Hypothesis && (p.stage != Cause || slices.Contains(last.Turns, turn)) {
 		last.absorb(turn, text)
 		return
 	}
@@ -149,8 +159,8 @@ func (b *builder) add(turn int, p passage) {
 	b.Timeline = append(b.Timeline, entry)
 }
 
-// sentenceIsUnknown reports a "Root cause" that opens by saying there is none.
-func sentenceIsUnknown(p passage) bool {
+// leavesCauseOpen reports a "Root cause" that opens by saying there is none.
+func leavesCauseOpen(p passage) bool {
 	if len(p.sentences) == 0 {
 		return false
 	}
@@ -205,7 +215,7 @@ func StageOf(text string) Stage {
 	for _, p := range passages(text, false) {
 		if p.stage == failedFix {
 			stage = RuledOut
-		} else if p.stage != "" {
+		} else if p.stage != "" && p.stage != settled {
 			stage = p.stage
 		}
 	}

@@ -54,7 +54,15 @@ func TestDistill(t *testing.T) {
 		"a request is no fix":      {[]string{"Orders hang.", "Is there a workaround?", "Please attach a patch."}, "symptom[0 1 2]", "", ""},
 		"sections": {
 			[]string{"Orders hang.\n## Root cause\nAn expired certificate.\n## Resolution\nRun\n```\ncertbot renew\n```\n## Notes\nNone."},
-			"symptom[0] cause[0] fix[0]", "An expired certificate.", "Run certbot renew",
+			"symptom[0] cause[0] fix[0]", "An expired certificate.", "Run\ncertbot renew",
+		},
+		"terse": {
+			[]string{"The tunnel drops.", "Confirmed: the lifetimes differ, which makes rekeying fail.", "Changed the lifetime.", "No drops since."},
+			"symptom[0] cause[1] fix[2] verified[3]", "Confirmed: the lifetimes differ, which makes rekeying fail.", "Changed the lifetime.",
+		},
+		"labels inside a section": {
+			[]string{"Down.\n## Root cause and trigger\nNo TTL.\nAlso:\nNo eviction.\n## Mitigation & recovery\n1. Set one\n2. Evict\n## Fix version\n2"},
+			"symptom[0] cause[0] fix[0]", "No TTL. No eviction.", "Set one\nEvict",
 		},
 		"noise": {
 			[]string{"Orders hang.", "This issue has been automatically marked as stale. It was fixed by nobody.", "> Fixed by magic\nReally?"},

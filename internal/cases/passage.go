@@ -10,7 +10,7 @@ import (
 const (
 	// contextSentences after one with a cue stay with it: they usually give the detail.
 	contextSentences = 2
-	// More than maxCommandLines pasted with a fix are a test or a patch, not a step to take.
+	// More than maxCommandLines pasted with a cause or fix are a test or a patch, not the thing itself.
 	maxCommandLines = 6
 )
 
@@ -28,6 +28,7 @@ type passage struct {
 // still fails" is there part of the symptom.
 func passages(text string, description bool) []passage {
 	all := []passage{{}}
+	var openedBy prose.Kind
 	for _, line := range prose.Lines(text) {
 		last := &all[len(all)-1]
 		switch line.Kind {
@@ -36,13 +37,18 @@ func passages(text string, description bool) []passage {
 				last.pasted = append(last.pasted, line)
 			}
 			continue
-		case prose.Heading:
-			if stage := HeadingStage(line.Text); stage != "" || last.stated && len(last.sentences) > 0 {
-				all = append(all, passage{stage: stage, stated: stage != ""})
+		case prose.Heading, prose.Label:
+			// A label inside a section, such as "Contributing factors:", does not end it.
+			ends := last.stated && len(last.sentences) > 0 && (line.Kind == prose.Heading || openedBy == prose.Label)
+			if stage := HeadingStage(line.Text); stage != "" || ends {
+				all, openedBy = append(all, passage{stage: stage, stated: stage != ""}), line.Kind
 			}
 			if description || all[len(all)-1].stated {
 				continue
 			}
+		}
+		if line.Item && all[len(all)-1].stated {
+			line.Text = "\n" + line.Text // each step or factor keeps its own line
 		}
 		for _, sentence := range sentences(line.Text) {
 			if label, rest, ok := strings.Cut(sentence, ": "); ok && HeadingStage(label) != "" {
@@ -64,7 +70,7 @@ func passages(text string, description bool) []passage {
 
 func addSentence(all []passage, sentence string, stage Stage) []passage {
 	last := all[len(all)-1]
-	changes := stage != "" && stage != last.stage
+	changes := stage != "" && stage != last.stage && (stage != settled || last.stage == "" || last.stage == Fix)
 	driftedOff := stage == "" && last.stage != "" && len(last.sentences) > contextSentences
 	if !last.stated && (changes || driftedOff) {
 		all = append(all, passage{stage: stage})
@@ -91,13 +97,13 @@ func sentences(line string) (all []string) {
 // text gives what was written and then the telling pasted lines, in at most limit bytes.
 func (p passage) text(limit int) string {
 	pasted := prose.Telling(p.pasted)
-	if len(pasted) == 0 && len(p.pasted) <= maxCommandLines && p.stage == Fix || len(p.sentences) == 0 && p.stated {
+	if len(pasted) == 0 && len(p.pasted) <= maxCommandLines && (p.stage == Fix || p.stage == Cause) || len(p.sentences) == 0 && p.stated {
 		pasted = nil
-		for _, line := range p.pasted { // the commands or settings are the fix
+		for _, line := range p.pasted {
 			pasted = append(pasted, line.Text)
 		}
 	}
-	written := strings.Join(p.sentences, " ")
+	written := strings.ReplaceAll(strings.Join(p.sentences, " "), " \n", "\n")
 	evidence := prose.Shorten(strings.Join(pasted, "\n"), max(limit/2, limit-len(written)))
 	return strings.TrimSpace(prose.Shorten(written, limit-len(evidence)) + "\n" + evidence)
 }

@@ -131,10 +131,10 @@ func (t Ticket) Masked() Ticket {
 	}
 	replacer := strings.NewReplacer(names...)
 	mask := func(text string) string {
-		if len(names) > 0 {
+		if text = prose.Normalize(text); len(names) > 0 {
 			text = replacer.Replace(text)
 		}
-		return redact.Text(prose.MaskMentions(strings.ReplaceAll(text, "\r\n", "\n")))
+		return redact.Text(prose.MaskPeople(text))
 	}
 	for i := range t.Turns {
 		t.Turns[i].Text = mask(t.Turns[i].Text)

@@ -6,9 +6,6 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Someone stands in for a person's name.
-const Someone = "[person]"
-
 // maxMarkupBytes is how far to look for the end of a link or macro, which keeps parsing linear.
 const maxMarkupBytes = 400
 
@@ -101,48 +98,6 @@ func link(s string) (text string, length int) {
 		return strings.TrimPrefix(inside, "^"), end + 1
 	}
 	return "", 0
-}
-
-// MaskMentions replaces [~account] and @account with Someone. Annotations,
-// package scopes and anything in a block of code are not mentions.
-func MaskMentions(text string) string {
-	if !strings.Contains(text, "@") && !strings.Contains(text, "[~") {
-		return text
-	}
-	var b strings.Builder
-	inCode := false
-	for line := range strings.Lines(text) {
-		marks := strings.Count(line, "```") + strings.Count(line, "{code") + strings.Count(line, "{noformat")
-		plain := !inCode && !looksPasted(strings.TrimSpace(line))
-		for i := 0; i < len(line); i++ {
-			if n := mentionAt(line, i, plain); n > 0 {
-				b.WriteString(Someone)
-				i += n - 1
-			} else {
-				b.WriteByte(line[i])
-			}
-		}
-		inCode = inCode != (marks%2 == 1)
-	}
-	return b.String()
-}
-
-func mentionAt(line string, i int, plain bool) (length int) {
-	if line[i] == '[' && strings.HasPrefix(line[i:], "[~") {
-		return within(line[i:], ']') + 1
-	}
-	if line[i] != '@' || !plain || i > 0 && line[i-1] != ' ' && line[i-1] != '(' {
-		return 0
-	}
-	end := i + 1
-	for end < len(line) && (isWordByte(line[end]) || line[end] == '-' ||
-		line[end] == '.' && end+1 < len(line) && isWordByte(line[end+1])) {
-		end++
-	}
-	if end-i < 3 || line[i+1] <= '9' || hasPrefix(line[end:], "/", "(") {
-		return 0
-	}
-	return end - i
 }
 
 func isWordByte(c byte) bool {

@@ -48,6 +48,7 @@ func IsTelling(line string) bool {
 	return slices.ContainsFunc([]string{
 		"error", "exception", "fatal", "panic", "fail", "caused by", "timeout", "timed out", "refused", "denied",
 		"killed", "cannot ", "unable to", "could not", "not found", "no such", "no space", "segv", "deadlock", "exceeded",
+		"out of memory", "oom ", "too many ",
 	}, func(word string) bool { return strings.Contains(line, word) })
 }
 

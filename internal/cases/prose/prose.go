@@ -3,8 +3,12 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 )
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
 
 // Kind is the sort of text that a line holds.
 type Kind int
@@ -13,6 +17,7 @@ type Kind int
 const (
 	Written Kind = iota
 	Heading
+	Label  // a short line in bold or ending in a colon
 	Pasted // code, logs and traces
 	Quoted
 )
@@ -24,6 +29,19 @@ const maxHeadingBytes = 32
 type Line struct {
 	Kind Kind
 	Text string
+	// Item says that it starts an item of a list.
+	Item bool
+}
+
+// Normalize gives text Unix line endings, ordinary spaces and none of a terminal's colours.
+func Normalize(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = colourCode().ReplaceAllString(text, "")
+	}
+	for _, pair := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u202f", " "}} {
+		text = strings.ReplaceAll(text, pair[0], pair[1])
+	}
+	return text
 }
 
 // Lines parses a message, leaving out quoted mail and signatures.
@@ -48,7 +66,7 @@ type parser struct {
 
 func (p *parser) add(kind Kind, text string) {
 	if text = strings.TrimSpace(text); text != "" {
-		p.lines = append(p.lines, Line{kind, text})
+		p.lines = append(p.lines, Line{Kind: kind, Text: text})
 	}
 }
 
@@ -104,7 +122,7 @@ func cutBlockStart(line string) (before, closer, after string) {
 }
 
 func (p *parser) text(line string) {
-	switch heading, isHeading := cutHeading(line); {
+	switch heading, kind := cutHeading(line); {
 	case line == "":
 	case isAttribution(line):
 		p.mail = true
@@ -114,29 +132,33 @@ func (p *parser) text(line string) {
 		}
 	case p.quoted:
 		p.add(Quoted, inline(line))
-	case isHeading:
-		p.add(Heading, heading)
+	case kind != Written:
+		p.add(kind, heading)
 	case looksPasted(line):
 		p.add(Pasted, line)
 	case strings.Trim(line, "-=*_|:+# ") != "": // not a rule or a table's border
-		p.add(Written, inline(withoutBullet(line)))
+		item := withoutBullet(line)
+		if text := strings.TrimSpace(inline(item)); text != "" {
+			p.lines = append(p.lines, Line{Kind: Written, Text: text, Item: item != line})
+		}
 	}
 }
 
-func cutHeading(line string) (string, bool) {
-	short := len(line) <= maxHeadingBytes
+func cutHeading(line string) (string, Kind) {
+	short, kind := len(line) <= maxHeadingBytes, Heading
 	switch {
 	case len(line) > 3 && line[0] == 'h' && '1' <= line[1] && line[1] <= '6' && line[2] == '.':
 		line = line[3:]
 	case strings.HasPrefix(line, "##"), short && strings.HasPrefix(line, "# "):
 		// A lone # also numbers a list in Jira, whose items are seldom this short.
 		line = strings.TrimLeft(line, "#")
-	case short && strings.HasSuffix(strings.TrimRight(line, "*_"), ":"):
-	case short && len(line) > 2 && line[0] == '*' && line[1] != ' ' && line[len(line)-1] == '*':
+	case short && strings.HasSuffix(strings.TrimRight(line, "*_"), ":"),
+		short && len(line) > 2 && line[0] == '*' && line[1] != ' ' && line[len(line)-1] == '*':
+		kind = Label
 	default:
-		return "", false
+		return "", Written
 	}
-	return strings.Trim(inline(line), " :*"), true
+	return strings.Trim(inline(line), " :*"), kind
 }
 
 func withoutBullet(line string) string {

@@ -26,7 +26,7 @@ func TestLines(t *testing.T) {
 	} {
 		var got []string
 		for _, line := range Lines(c.in) {
-			got = append(got, map[Kind]string{Heading: "# ", Pasted: "| ", Quoted: "> "}[line.Kind]+line.Text)
+			got = append(got, map[Kind]string{Heading: "# ", Label: "# ", Pasted: "| ", Quoted: "> "}[line.Kind]+line.Text)
 		}
 		if strings.Join(got, "\n") != c.want {
 			t.Errorf("%s: got %q, want %q", name, strings.Join(got, "\n"), c.want)
@@ -43,10 +43,17 @@ func TestTellingKeepsFailuresAndTheRoot(t *testing.T) {
 	}
 }
 
-func TestMaskMentions(t *testing.T) {
-	got := MaskMentions("[~jdoe] and @j.doe: see @types/node, root@db-1\n```\n@Override\n```")
-	if want := "[person] and [person]: see @types/node, root@db-1\n```\n@Override\n```"; got != want {
-		t.Errorf("got %q", got)
+func TestMaskPeople(t *testing.T) {
+	for text, want := range map[string]string{
+		"[~jdoe] and @j.doe: see @types/node, root@db-1":      "[person] and [person]: see @types/node, root@db-1",
+		"```\n@Override\n```":                                 "```\n@Override\n```",
+		"Hi Testname, it is down.\nRegards,\nOther Name\nOps": "Hi [person], it is down.\nRegards,\n[person]\nOps",
+		"Hello Team,\nThanks!\nRedis is down.":                "Hello Team,\nThanks!\nRedis is down.",
+		"**Authors:** Some Name\nHost: db-1":                  "**Authors:** [person]\nHost: db-1",
+	} {
+		if got := MaskPeople(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -55,7 +62,7 @@ func FuzzLines(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, message string) {
-		for _, line := range Lines(MaskMentions(message)) {
+		for _, line := range Lines(MaskPeople(message)) {
 			if short := Shorten(line.Text, 10); line.Text == "" || len(short) > 10 || utf8.ValidString(line.Text) && !utf8.ValidString(short) {
 				t.Errorf("line %q shortened to %q", line.Text, short)
 			}

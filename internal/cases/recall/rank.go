@@ -25,9 +25,10 @@ type ranking struct {
 func (l *Library) rank(q Query, m *meaning, space *workspace) ranking {
 	r := ranking{parts: newQueryParts(l.index, &space.analyzer, q.Active), meaning: m, allows: allowed(l.index, q)}
 	scores := zeroed(&space.scores, len(l.index.Docs))
-	l.index.Score(scores, r.parts.combined())
+	terms := r.parts.combined()
+	l.index.Score(scores, terms)
 	if m != nil {
-		l.blend(scores, m, r.allows, space)
+		l.blend(scores, terms, m, r.allows, space)
 	}
 	now := cmp.Or(unixOrZero(q.Active.Created), time.Now().Unix())
 	gain := float32(l.options.Config.Recency)
@@ -47,7 +48,7 @@ func (l *Library) rank(q Query, m *meaning, space *workspace) ranking {
 
 // blend adds similarity of meaning to lexical scores, each as a share of the
 // best. Unlike fusing ranks, this keeps a clear winner's lead.
-func (l *Library) blend(scores []float32, m *meaning, allows func(int) bool, space *workspace) {
+func (l *Library) blend(scores []float32, terms []index.Term, m *meaning, allows func(int) bool, space *workspace) {
 	near, nearFix := zeroed(&space.near, len(scores)), zeroed(&space.nearFix, len(scores))
 	l.problems.Cosines(near, m.vector)
 	l.findings.Cosines(nearFix, m.vector)
@@ -57,6 +58,9 @@ func (l *Library) blend(scores []float32, m *meaning, allows func(int) bool, spa
 	// Cosines are measured from that of a typical case, since models differ in where "unrelated" lies.
 	typical := min(vek32.Sum(near)/float32(l.vectorCount), m.unrelated+typicalMargin)
 	var bestScore, bestNear float32
+	for _, t := range terms {
+		bestScore += minBestShare * t.Weight
+	}
 	for doc, score := range scores {
 		if (score > bestScore || near[doc] > bestNear) && allows(doc) {
 			bestScore, bestNear = max(bestScore, score), max(bestNear, near[doc])
@@ -77,6 +81,8 @@ const (
 	typicalMargin = 0.3
 	// minSpread stops noise from being stretched into a ranking when no case is near in meaning.
 	minSpread = 0.2
+	// minBestShare of all that a query could score does the same when the best case shares only a stray word.
+	minBestShare = 0.3
 )
 
 // Rank returns only the ids of the best cases, in order. It takes the active case as it is, unmasked.

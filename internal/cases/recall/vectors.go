@@ -204,6 +204,3 @@ func (l *Library) embedBatch(ctx context.Context, model embed.Embedder, ids []st
 	}
 	return l.store.PutCaseVectors(ctx, model.ID(), stored)
 }
-
-// Embeds reports whether the library has an embedder.
-func (l *Library) Embeds() bool { return l.options.OpenEmbedder != nil }

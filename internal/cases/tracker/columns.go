@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/inquest-dev/inquest/internal/cases/prose"
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
@@ -94,7 +95,7 @@ func (l layout) holdsText() bool { return l.has("title") || l.has("description")
 
 func (l layout) values(field string, cells []string) (values []string) {
 	for _, i := range l[field] {
-		if cell := strings.TrimSpace(cells[i]); cell != "" {
+		if cell := strings.TrimSpace(prose.Normalize(cells[i])); cell != "" {
 			values = append(values, cell)
 		}
 	}

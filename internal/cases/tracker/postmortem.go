@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"path"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/inquest-dev/inquest/internal/cases"
+	"github.com/inquest-dev/inquest/internal/cases/prose"
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
@@ -28,11 +28,15 @@ func (r *reader) readPostmortem(name string, source io.Reader) error {
 	}
 	name = filepath.ToSlash(name)
 	t := cases.Ticket{ID: strings.TrimSuffix(name, path.Ext(name)), Status: "resolved"}
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
+	text := prose.Normalize(string(data))
 	times := &timeReader{clock: &r.clock}
-	if rest, ok := strings.CutPrefix(strings.TrimLeft(text, "\n"), "---\n"); ok {
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(text), "---"); ok && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n") {
 		if front, body, ok := strings.Cut(rest, "\n---"); ok {
-			text, err = body, readFrontMatter(front, &t, times)
+			if readFrontMatter(front, &t, times) {
+				text = body
+			} else {
+				r.Warn(r.path + ": the front matter is not valid YAML, and is read as text")
+			}
 		}
 	}
 	if t.Created.IsZero() {
@@ -41,13 +45,13 @@ func (r *reader) readPostmortem(name string, source io.Reader) error {
 	}
 	title, turns := postmortemTurns(text)
 	t.Title, t.Turns = cmp.Or(t.Title, title, path.Base(t.ID)), turns
-	return r.emit(r.path, t, cmp.Or(err, times.err))
+	return r.emit(r.path, t, times.err)
 }
 
-func readFrontMatter(front string, t *cases.Ticket, times *timeReader) error {
+func readFrontMatter(front string, t *cases.Ticket, times *timeReader) (ok bool) {
 	var fields map[string]yaml.Node
-	if err := yaml.Unmarshal([]byte(front), &fields); err != nil {
-		return fmt.Errorf("front matter: %w", err)
+	if yaml.Unmarshal([]byte(front), &fields) != nil {
+		return false
 	}
 	for name, node := range fields {
 		values := []string{node.Value}
@@ -69,7 +73,7 @@ func readFrontMatter(front string, t *cases.Ticket, times *timeReader) error {
 			t.Metadata.Add(strings.TrimSuffix(key, "s"), values...)
 		}
 	}
-	return nil
+	return true
 }
 
 // postmortemTurns reorders a postmortem as it happened: the account of the

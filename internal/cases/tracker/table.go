@@ -19,7 +19,7 @@ import (
 
 // journalHeading opens each entry of a ServiceNow journal: time - name (kind).
 var journalHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(\d[\d./-]{7,9} \d[\d:]{3,7}(?: ?[AP]M)?) - (.*) \([^()\n]+\)[ \t\r]*$`)
+	return regexp.MustCompile(`(?m)^(\d[\d./-]{7,9} \d[\d:]{3,7}(?: ?[AP]M)?) [-–—] (.*) \([^()\n]+\)[ \t]*$`)
 })
 
 func (r *reader) readTable(text *bufio.Reader) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/inquest-dev/inquest/internal/cases/prose"
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
@@ -41,7 +42,7 @@ type timeReader struct {
 
 // read returns the first of the values that is not blank.
 func (r *timeReader) read(values ...label) time.Time {
-	text := strings.TrimSpace(string(cmp.Or(values...)))
+	text := strings.TrimSpace(prose.Normalize(string(cmp.Or(values...))))
 	if text == "" || strings.HasPrefix(text, "0001-01-01") || table.IsMissing(text) {
 		return time.Time{}
 	}

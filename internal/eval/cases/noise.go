@@ -27,6 +27,9 @@ const (
 
 // spoil returns a noisy copy of a ticket. stranger supplies the off-topic text.
 func spoil(t cases.Ticket, noise string, stranger cases.Ticket, random *rand.Rand) cases.Ticket {
+	if len(t.Turns) == 0 {
+		t.Turns = []cases.Turn{{}}
+	}
 	change := func(word string) string { return word }
 	switch noise {
 	case typos:

@@ -53,10 +53,11 @@ func (p *product) add(ctx context.Context, tickets []cases.Ticket) error {
 	return errors.Join(append(tally.Problems, err)...)
 }
 
-func searchIn(library *recall.Library) searcher {
+// searchIn fails rather than let a search that fell back to words be counted as hybrid.
+func searchIn(library *recall.Library, mode string) searcher {
 	return func(ctx context.Context, t cases.Ticket) (matches []match, _ error) {
 		found, err := library.Search(ctx, recall.Query{Active: t, Limit: depth, Budget: math.MaxInt32})
-		if err == nil && found.Mode == "lexical" && library.Embeds() && found.Searched > 0 {
+		if err == nil && found.Mode != mode && found.Searched > 0 {
 			err = errors.New("the embedder failed during a search")
 		}
 		for _, r := range found.Results {

@@ -130,10 +130,10 @@ func Run(ctx context.Context, suite Suite, o Options) (_ Report, err error) {
 
 func prepare(ctx context.Context, suite Suite, p *product, o Options) (methods []method, _ error) {
 	if p.hybrid != nil {
-		methods = append(methods, method{hybridMethod, searchIn(p.hybrid)})
+		methods = append(methods, method{hybridMethod, searchIn(p.hybrid, hybridMethod)})
 	}
 	if o.wants(lexicalMethod) {
-		methods = append(methods, method{lexicalMethod, searchIn(p.lexical)})
+		methods = append(methods, method{lexicalMethod, searchIn(p.lexical, lexicalMethod)})
 	}
 	if len(methods) > 0 && !o.Strict {
 		if err := p.add(ctx, suite.Corpus); err != nil {
