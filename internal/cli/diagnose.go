@@ -19,12 +19,13 @@ func diagnoseCommand(a *app) *cobra.Command {
 	var out string
 	var rules diagnose.Settings
 	cmd := &cobra.Command{
-		Use:   "diagnose PATH...",
+		Use:   "diagnose [PATH...]",
 		Short: "Find the cause of an incident in its telemetry",
 		Long: `Find the cause of an incident in its telemetry, or say that it does not show one.
 
 A PATH is a file of metrics, logs, traces, topology or changes, a folder of
-them, or - for standard input. A folder may hold an incident.json.`,
+them, or - for standard input. A folder may hold an incident.json.
+With no PATH, or with --source, the live sources are read around --at.`,
 		Example: "  inquest diagnose ./incident --at '2026-03-14 09:30 UTC' --out bundle",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			settings := &a.config.Diagnosis

@@ -12,6 +12,7 @@ import (
 	"github.com/adrg/xdg"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/inquest-dev/inquest/internal/source/gather"
 	"github.com/inquest-dev/inquest/internal/source/registry"
 
 	"github.com/inquest-dev/inquest/internal/cases/recall"
@@ -28,6 +29,7 @@ type Config struct {
 	// Store is the path of the SQLite file.
 	Store     string            `yaml:"store"`
 	Sources   registry.Config   `yaml:"sources"`
+	Gather    gather.Settings   `yaml:"gather"`
 	Diagnosis diagnose.Settings `yaml:"diagnosis"`
 	Cases     recall.Config     `yaml:"cases"`
 	Embedder  embed.Config      `yaml:"embedder"`
@@ -36,6 +38,7 @@ type Config struct {
 
 func defaults() Config {
 	return Config{
+		Gather:    gather.DefaultSettings(),
 		Store:     filepath.Join(xdg.DataHome, "inquest", "inquest.db"),
 		Diagnosis: diagnose.DefaultSettings(),
 		Cases:     recall.Defaults(),
@@ -66,6 +69,7 @@ func (c *Config) validate() error {
 		errs = append(errs, fmt.Errorf("diagnosis: %w", err))
 	}
 	errs = append(errs, c.Guides.Validate())
+	errs = append(errs, c.Sources.Validate(), c.Gather.Validate())
 	return errors.Join(errs...)
 }
 

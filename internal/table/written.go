@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	_ "time/tzdata" // Windows and small containers have no zone database
 )
 
 // written is a date as spelled, before a Clock fills in what it leaves open.

@@ -93,6 +93,11 @@ func (b *Builder) Warnf(format string, args ...any) {
 	}
 }
 
+// Empty reports whether no telemetry has been added.
+func (b *Builder) Empty() bool {
+	return len(b.data.Series)+len(b.data.Spans)+len(b.data.Changes)+b.logs.count == 0
+}
+
 // Dataset returns what was added since it was last called, in time order, with
 // the calls that the spans show. Names stay masked alike from one call to the next.
 func (b *Builder) Dataset() *Dataset {

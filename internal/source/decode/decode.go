@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/inquest-dev/inquest/internal/table"
 	"github.com/inquest-dev/inquest/internal/telemetry"
 )
@@ -27,6 +29,8 @@ type Input struct {
 	Name string
 	// Component is for log lines that name none.
 	Component string
+	// Metric is for series that are only called "value".
+	Metric string
 	// Size is the number of bytes to be read, if known. It only saves memory.
 	Size int64
 	// Near is a time close to the data's, if known. It settles ambiguous dates.
@@ -35,6 +39,8 @@ type Input struct {
 	Zone *time.Location
 	// Query is what a live source was asked.
 	Query string
+	// Admit, if set, may amend each series of a Prometheus answer, or refuse it.
+	Admit func(*telemetry.Series) bool
 }
 
 // decoder reads one input.
@@ -75,6 +81,13 @@ func Stream(ctx context.Context, to *telemetry.Builder, in Input, r io.Reader) e
 func Rows(ctx context.Context, to *telemetry.Builder, in Input, rows [][]string) error {
 	d := newDecoder(ctx, to, in)
 	return d.finish(d.rows(rows))
+}
+
+// Document adds the telemetry in a server's JSON answer, which is known to be valid.
+func Document(ctx context.Context, to *telemetry.Builder, in Input, answer gjson.Result) error {
+	d := newDecoder(ctx, to, in)
+	_, err := d.document(answer)
+	return d.finish(err)
 }
 
 func (d *decoder) stream(text *bufio.Reader) error {

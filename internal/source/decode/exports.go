@@ -60,7 +60,7 @@ func (d *decoder) promSeries(result gjson.Result) error {
 	samples := 0
 	defer func() { d.to.AddInput(d.Name, "prometheus", samples) }()
 	return each(result, func(item gjson.Result) error {
-		series := telemetry.Series{Name: cmp.Or(d.Component, "value"), Source: d.Name, Query: d.Query}
+		series := telemetry.Series{Name: cmp.Or(d.Metric, "value"), Source: d.Name, Query: d.Query}
 		item.Get("metric").ForEach(func(name, value gjson.Result) bool {
 			if name.Str == "__name__" {
 				series.Name = value.Str
@@ -69,6 +69,9 @@ func (d *decoder) promSeries(result gjson.Result) error {
 			}
 			return true
 		})
+		if d.Admit != nil && !d.Admit(&series) {
+			return nil
+		}
 		points := item.Get("values")
 		if !points.Exists() {
 			points = gjson.Parse("[" + item.Get("value").Raw + "]")

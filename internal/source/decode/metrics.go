@@ -138,7 +138,7 @@ func (d *decoder) newGroup(s *sheet, l layout, cells []string) *group {
 		if named {
 			series = d.series(cells[s.columns[metricField]])
 		} else if column == s.columns[valueField] {
-			series.Name = cmp.Or(d.Component, series.Name)
+			series.Name = cmp.Or(d.Metric, series.Name)
 		}
 		for _, i := range l.labels {
 			_, packed := telemetry.ParseID("{" + strings.Trim(strings.ReplaceAll(cells[i], `":`, `"=`), "{}") + "}")

@@ -68,6 +68,9 @@ func (d *decoder) wideTable(s *sheet, l layout) error {
 	series := make([]telemetry.Series, len(l.values))
 	for slot, column := range l.values {
 		series[slot] = d.series(cmp.Or(s.Header[column], fmt.Sprintf("column %d", column+1)))
+		if column == s.columns[valueField] {
+			series[slot].Name = cmp.Or(d.Metric, series[slot].Name)
+		}
 		start, end := slot*w.capacity, slot*w.capacity+len(w.times)
 		series[slot].Values, series[slot].Unit = w.samples[start:end:end], w.units[slot]
 	}

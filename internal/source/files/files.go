@@ -185,6 +185,7 @@ func (o Options) readFile(ctx context.Context, b *telemetry.Builder, f file, std
 	}
 	defer r.Close()
 	in.Size, in.Component = f.info.Size(), componentOf(f.name)
+	in.Metric = in.Component
 	return decode.Stream(ctx, b, in, r)
 }
 
