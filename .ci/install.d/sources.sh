@@ -6,5 +6,6 @@ fi
 # Outside the home folder, because OpenSearch runs as another user.
 servers=/opt/inquest-sources
 [ -x "$servers/bin/opensearch" ] || micromamba create -y -q -p "$servers" -c conda-forge opensearch jaeger
+mkdir -p "$servers"/libexec/opensearch/{plugins,extensions} # the package leaves out its empty folders
 export OPENSEARCH_JAVA_HOME="$servers/lib/jvm"
 PATH="$PATH:/usr/sbin:$(dirname /usr/lib/postgresql/*/bin/initdb | tail -1):$servers/bin"

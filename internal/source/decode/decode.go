@@ -51,6 +51,7 @@ type decoder struct {
 	clock   table.Clock
 	raw     *table.CountingReader
 	skipped []skip
+	depth   int // of JSON envelopes
 
 	points     []*pointSeries
 	pointsByID map[string]*pointSeries

@@ -17,6 +17,9 @@ import (
 // maxDocument bounds JSON and Parquet, which are held in memory. Logs in JSON lines stream, at any size.
 const maxDocument = 512 << 20
 
+// maxEnvelopes is how many "data" keys and arrays may wrap a document.
+const maxEnvelopes = 16
+
 func isJSON(head []byte) bool {
 	inside := bytes.TrimLeft(head, "[ \t\r\n")
 	if bytes.HasPrefix(inside, []byte("{")) {
@@ -97,6 +100,10 @@ func errorOffset(data []byte, start int) int {
 
 // document reads a value in one of the formats that tools export, and reports whether it is one.
 func (d *decoder) document(v gjson.Result) (known bool, err error) {
+	if d.depth++; d.depth > maxEnvelopes {
+		return true, fmt.Errorf("the data is nested in more than %d envelopes", maxEnvelopes)
+	}
+	defer func() { d.depth-- }()
 	known = true
 	v.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {

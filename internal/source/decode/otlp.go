@@ -179,6 +179,9 @@ func (p otlpPoint) add(suffix, label, labelValue string, value float64) {
 	if s.Name += suffix; label != "" {
 		s.Labels = s.Labels.With(label, labelValue)
 	}
+	if suffix == "_count" {
+		s.Unit = ""
+	}
 	id := s.ID()
 	held := p.pointsByID[id]
 	if held == nil {

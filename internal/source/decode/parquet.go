@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"strconv"
 	"strings"
 	"time"
@@ -103,6 +104,24 @@ func parquetText(v parquet.Value, t parquet.Type) string {
 	if v.IsNull() {
 		return ""
 	}
-	_ = t
+	if logical := t.LogicalType(); logical != nil {
+		if sizes, isDecimal := strings.CutPrefix(logical.String(), "DECIMAL("); isDecimal {
+			_, scale, _ := strings.Cut(strings.TrimSuffix(sizes, ")"), ",")
+			return unscaled(v) + "e-" + scale
+		}
+	}
 	return v.String()
+}
+
+// unscaled spells a decimal's digits, which are an integer or big-endian two's complement.
+func unscaled(v parquet.Value) string {
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		return v.String()
+	}
+	digits := v.ByteArray()
+	n := new(big.Int).SetBytes(digits)
+	if len(digits) > 0 && digits[0] >= 0x80 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
+	}
+	return n.String()
 }

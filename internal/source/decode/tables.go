@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inquest-dev/inquest/internal/redact"
 	"github.com/inquest-dev/inquest/internal/table"
 	"github.com/inquest-dev/inquest/internal/telemetry"
 )
@@ -214,7 +215,7 @@ func (d *decoder) changeTable(s *sheet) error {
 			case key == "description", key == "summary", key == "change", i == s.columns[messageField]:
 				details = slices.Insert(details, 0, cell)
 			case i != s.columns[kindField]:
-				details = append(details, s.Header[i]+"="+cell)
+				details = append(details, s.Header[i]+"="+redact.Field(s.Header[i], cell))
 			}
 		}
 		e := s.entry(row.Cells)

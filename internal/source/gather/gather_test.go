@@ -111,12 +111,11 @@ func TestPrometheus(t *testing.T) {
 
 func TestJaegerGivesSpansAndTopology(t *testing.T) {
 	span := func(service, ids string) string {
-		return fmt.Sprintf(`{"resource":{"attributes":[{"key":"service.name","value":{"stringValue":%q}}]},"scopeSpans":[{"spans":[
-			{"traceId":"%032x",%s,"name":"GET","startTimeUnixNano":"%d","endTimeUnixNano":"%d"}]}]}`,
-			service, 1, ids, onset.UnixNano(), onset.UnixNano()+5e6)
+		return fmt.Sprintf(`{"traceId":"%032x",%s,"name":"GET","timestamp":%d,"duration":5000,"localEndpoint":{"serviceName":%q}}`,
+			1, ids, onset.UnixMicro(), service)
 	}
-	url := sourcetest.Jaeger(t, `{"resourceSpans":[`+span("web", `"spanId":"000000000000000a"`)+","+
-		span("cart", `"spanId":"000000000000000b","parentSpanId":"000000000000000a","status":{"code":2}`)+"]}")
+	url := sourcetest.Jaeger(t, span("web", `"id":"000000000000000a"`),
+		span("cart", `"id":"000000000000000b","parentId":"000000000000000a","tags":{"error":"true"}`))
 	g := gatherer(t, registry.Config{"traces": {Kind: "jaeger", Address: source.Secret(url)}}, nil)
 	var data *telemetry.Dataset
 	sourcetest.Eventually(t, func() error {

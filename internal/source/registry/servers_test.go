@@ -150,11 +150,11 @@ func victoriaMetrics(t *testing.T) backend {
 func jaeger(t *testing.T) backend {
 	var spans []string
 	for i, name := range names {
-		spans = append(spans, fmt.Sprintf(`{"traceId":"%032x","spanId":"%016[1]x","name":%s,"startTimeUnixNano":"%d","endTimeUnixNano":"%d"}`,
-			i+1, asJSON(name), recorded.UnixNano(), recorded.UnixNano()+1e6))
+		spans = append(spans, fmt.Sprintf(
+			`{"traceId":"%032x","id":"%016[1]x","name":%s,"timestamp":%d,"duration":1000,"localEndpoint":{"serviceName":"shop"}}`,
+			i+1, asJSON(name), recorded.UnixMicro()))
 	}
-	url := sourcetest.Jaeger(t, `{"resourceSpans":[{"resource":{"attributes":[{"key":"service.name","value":{"stringValue":"shop"}}]},
-		"scopeSpans":[{"spans":[`+strings.Join(spans, ",")+`]}]}]}`)
+	url := sourcetest.Jaeger(t, spans...)
 	return backend{
 		spec: source.Spec{Kind: "jaeger", Address: source.Secret(url)}, column: "operation", all: "service=shop",
 		byName: []string{"service=shop operation=¤", `service=shop operation="¤"`}, bad: "service=shop minDuration=soon",

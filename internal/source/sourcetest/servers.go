@@ -96,7 +96,7 @@ func Start(t testing.TB, ready func() error, command ...string) {
 	Eventually(t, func() error {
 		if len(exited) > 0 {
 			output, _ := os.ReadFile(log.Name())
-			t.Fatalf("%v stopped:\n%s", command, output)
+			t.Fatalf("%v stopped:\n%s", command, output[:min(len(output), 2000)])
 		}
 		return ready()
 	})
@@ -146,18 +146,24 @@ func Prometheus(t testing.TB, samples string) string {
 	return url
 }
 
-// Jaeger serves the spans of an OTLP JSON export. It returns the URL.
-func Jaeger(t testing.TB, export string) string {
+// Jaeger serves spans, given in Zipkin's JSON, which every version takes. It returns the URL.
+func Jaeger(t testing.TB, spans ...string) string {
 	Need(t, "jaeger-all-in-one")
-	query, collector := Address(t), Address(t)
-	command := []string{"jaeger-all-in-one", "--query.http-server.host-port=" + query, "--collector.otlp.http.host-port=" + collector}
+	query, zipkin, collector := Address(t), Address(t), Address(t)
+	command := []string{
+		"env", "JAEGER_DISABLED=true", "jaeger-all-in-one", // it must not trace itself
+		"--query.http-server.host-port=" + query, "--collector.zipkin.host-port=" + zipkin,
+		"--collector.grpc-server.host-port=" + collector, "--reporter.grpc.host-port=" + collector,
+	}
 	for _, flag := range []string{
-		"admin.http.", "query.grpc-server.", "collector.otlp.grpc.", "collector.grpc-server.", "collector.http-server.",
-		"http-server.", "processor.jaeger-binary.server-", "processor.jaeger-compact.server-", "processor.zipkin-compact.server-",
+		"admin.http.", "query.grpc-server.", "collector.http-server.", "http-server.",
+		"processor.jaeger-binary.server-", "processor.jaeger-compact.server-", "processor.zipkin-compact.server-",
 	} {
 		command = append(command, "--"+flag+"host-port="+Address(t))
 	}
-	Start(t, Answers("http://"+query+"/api/services"), append([]string{"env", "OTEL_TRACES_SAMPLER=always_off"}, command...)...)
-	Eventually(t, func() error { return Send(http.MethodPost, "http://"+collector+"/v1/traces", export) })
+	Start(t, Answers("http://"+query+"/api/services"), command...)
+	Eventually(t, func() error {
+		return Send(http.MethodPost, "http://"+zipkin+"/api/v2/spans", "["+strings.Join(spans, ",")+"]")
+	})
 	return "http://" + query
 }

@@ -1,0 +1,231 @@
+package decode_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/xuri/excelize/v2"
+
+	"github.com/inquest-dev/inquest/internal/source/decode"
+	"github.com/inquest-dev/inquest/internal/telemetry"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected results")
+
+var epoch = time.Date(2027, 1, 4, 8, 0, 0, 0, time.UTC)
+
+func read(t testing.TB, name string, r io.Reader, size int) (*telemetry.Dataset, error) {
+	var b telemetry.Builder
+	err := decode.Stream(t.Context(), &b, decode.Input{Name: name, Near: epoch, Size: int64(size)}, r)
+	return b.Dataset(), err
+}
+
+// describe prints what was read, with times as seconds after epoch.
+func describe(t testing.TB, name string, content []byte) string {
+	data, err := read(t, name, bytes.NewReader(content), len(content))
+	if err != nil {
+		return "error: " + err.Error() + "\n"
+	}
+	at := func(micros int64) float64 { return float64(micros-epoch.UnixMicro()) / 1e6 }
+	var out strings.Builder
+	for _, s := range data.Series {
+		fmt.Fprint(&out, strings.TrimSpace(s.ID()+[]string{"", " gauge", " counter"}[s.Type]+" "+s.Unit))
+		for i, value := range s.Values {
+			fmt.Fprintf(&out, " %g:%g", at(s.Times[i]), value)
+		}
+		out.WriteString("\n")
+	}
+	for _, e := range data.Logs.Events {
+		template := data.Logs.Templates[e.Template]
+		fmt.Fprintf(&out, "log %g %q level %d, %d lines: %s\n",
+			at(e.Time), template.Component, template.Level, 1+strings.Count(template.Example, "\n"), template.Text)
+	}
+	for _, s := range data.Spans {
+		fmt.Fprintf(&out, "span %g %s %s %dµs failed=%t\n", at(s.Start), s.Component, s.Operation, s.Duration, s.Failed)
+	}
+	for _, c := range data.Calls {
+		fmt.Fprintf(&out, "call %s → %s\n", c.Caller, c.Callee)
+	}
+	for _, c := range data.Changes {
+		fmt.Fprintf(&out, "change %g %s %s: %s\n", at(c.Time), c.Component, c.Kind, c.Description)
+	}
+	for _, warning := range data.Warnings {
+		fmt.Fprintln(&out, "warning:", warning)
+	}
+	return out.String()
+}
+
+const samplesFile = "testdata/formats.txtar"
+
+// Each sample is followed by what it must give.
+func TestFormats(t *testing.T) {
+	archive, err := txtar.ParseFile(samplesFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := 0; i < len(archive.Files); i += 2 {
+		sample, want := archive.Files[i], &archive.Files[i+1]
+		got := describe(t, sample.Name, sample.Data)
+		if *update {
+			want.Data = []byte(got)
+		} else if got != string(want.Data) {
+			t.Errorf("%s gave\n%swant\n%s", sample.Name, got, want.Data)
+		}
+		windows := "\ufeff" + strings.ReplaceAll(string(sample.Data), "\n", "\r\n")
+		if saved := describe(t, sample.Name, pack(windows)); saved != got {
+			t.Errorf("%s with a BOM, CRLF and gzip gave\n%s", sample.Name, saved)
+		}
+	}
+	if *update {
+		if err := os.WriteFile(samplesFile, txtar.Format(archive), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func pack(s string) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	fmt.Fprint(w, s)
+	w.Close()
+	return packed.Bytes()
+}
+
+func TestWorkbook(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"Export"}, {"Time", "cpu"}, {epoch, 0.123456}, {epoch.Add(time.Minute), 2}} {
+		if err := book.SetSheetRow("Sheet1", "A"+strconv.Itoa(i+1), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	saved, err := book.WriteToBuffer()
+	if got := describe(t, "m.xlsx", saved.Bytes()); err != nil || !strings.HasPrefix(got, "cpu 0:0.123456 60:2\n") {
+		t.Error(got, err)
+	}
+}
+
+func TestParquet(t *testing.T) {
+	type row struct {
+		Time   time.Time         `parquet:"timestamp,timestamp(millisecond)"`
+		Metric string            `parquet:"metric"`
+		Labels map[string]string `parquet:"labels"`
+		Value  int64             `parquet:"value,decimal(2:10)"`
+	}
+	pod := map[string]string{"pod": "a"}
+	var saved bytes.Buffer
+	err := parquet.Write(&saved, []row{{epoch, "cpu", pod, 150}, {epoch.Add(time.Second), "cpu", pod, -25}})
+	if got := describe(t, "m.parquet", saved.Bytes()); err != nil || got != "cpu{pod=\"a\"} 0:1.5 1:-0.25\n" {
+		t.Error(got, err)
+	}
+	if got := describe(t, "m.parquet", saved.Bytes()[:saved.Len()/2]); !strings.Contains(got, "damaged Parquet") {
+		t.Error(got)
+	}
+}
+
+func wideTable(series, rows int) (text []byte, want [][]float64) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text, want = []byte("time"), make([][]float64, series)
+	for i := range series {
+		text = fmt.Appendf(text, ",service%d_cpu", i)
+	}
+	for row := range rows {
+		text = fmt.Appendf(text, "\n%d", epoch.Unix()+int64(row))
+		for i := range series {
+			value := math.Round(random.NormFloat64()*1e6) / 1e4
+			text, want[i] = strconv.AppendFloat(append(text, ','), value, 'f', -1, 64), append(want[i], value)
+		}
+	}
+	return text, want
+}
+
+func TestLargeWideTableIsReadExactly(t *testing.T) {
+	text, want := wideTable(300, 2000)
+	for _, size := range []int{0, len(text)} {
+		data, err := read(t, "m.csv", bytes.NewReader(text), size)
+		if err != nil || len(data.Series) != len(want) {
+			t.Fatal(err)
+		}
+		for i, s := range data.Series {
+			for row, value := range want[i] {
+				if s.Values[row] != value || s.Times[row] != epoch.UnixMicro()+int64(row)*1e6 {
+					t.Fatalf("%s, row %d: %g, want %g", s.Name, row, s.Values[row], value)
+				}
+			}
+		}
+	}
+	for tail, message := range map[string]string{
+		"\n17 o'clock,1":                           `error: line 2002: "17 o'clock" is not a time`,
+		"\n1799059999,oops":                        `line 2002: a cell that is not a number was read as a gap: "oops"`,
+		"\n1799059999" + strings.Repeat(",1", 301): "error: line 2002: 302 cells under a header of 301",
+	} {
+		if data, err := read(t, "m.csv", strings.NewReader(string(text)+tail), 0); !strings.Contains(fmt.Sprint("error: ", err, data.Warnings), message) {
+			t.Errorf("got %v and %q, want %q", err, data.Warnings, message)
+		}
+	}
+}
+
+type endless byte
+
+func (e endless) Read(p []byte) (int, error) {
+	return copy(p, bytes.Repeat([]byte{byte(e)}, len(p))), nil
+}
+
+func TestLimits(t *testing.T) {
+	for message, input := range map[string]io.Reader{
+		"line 2: longer than the limit": io.MultiReader(strings.NewReader("time,cpu\n"), endless('1')),
+		"exceeded max depth":            strings.NewReader(strings.Repeat(`{"data":`, 100_000)),
+		"nested":                        strings.NewReader(strings.Repeat(`{"data":`, 5000) + "1" + strings.Repeat("}", 5000)),
+		"damaged gzip":                  bytes.NewReader(pack("time,cpu\n1,2\n")[:25]),
+		"expands more than":             bytes.NewReader(bytes.Repeat(pack("time,cpu\n1,"+strings.Repeat(" ", 4<<20)+"\n"), 20)),
+	} {
+		if _, err := read(t, "x", input, 0); !strings.Contains(fmt.Sprint(err), message) {
+			t.Errorf("got %v, want %q", err, message)
+		}
+	}
+}
+
+func FuzzStream(f *testing.F) {
+	archive, err := txtar.ParseFile(samplesFile)
+	if err != nil {
+		f.Fatal(err)
+	}
+	for i := 0; i < len(archive.Files); i += 2 {
+		f.Add(archive.Files[i].Data)
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		data, err := read(t, "x", bytes.NewReader(content), len(content))
+		if err != nil {
+			return
+		}
+		for _, s := range data.Series {
+			for i := range max(len(s.Times), len(s.Values)) {
+				if math.IsInf(s.Values[i], 0) || i > 0 && s.Times[i] <= s.Times[i-1] {
+					t.Fatalf("%s: %v, %v", s.ID(), s.Times, s.Values)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkWideTable(b *testing.B) {
+	text, _ := wideTable(10_000, 1440)
+	b.SetBytes(int64(len(text)))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := read(b, "m.csv", bytes.NewReader(text), len(text)); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package drain_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/inquest-dev/inquest/internal/telemetry/drain"
+)
+
+func TestOneStatementIsOneTemplate(t *testing.T) {
+	want := map[string][]string{
+		"order <*> took <*>":             {"order 17 took 3ms", "order ab-12f took 1.5s"},
+		"payment for the order accepted": {"payment for the order accepted"},
+		"payment for the order failed":   {"payment for the order failed"},
+		"the worker pool has started":    {"the worker pool has started"},
+		"the worker pool has stopped":    {"the worker pool has stopped"},
+		"user <*> logged in":             {"user ann logged in", "user bob logged in", "user cy logged in", "user di logged in"},
+		"a.Cart#12 saved Cart<*>":        {"a.Cart#12 saved Cart(id=1, items=[a, b])", "a.Cart#12 saved Cart(id=2, items=[])"},
+		"a.Cart#40 saved Cart<*>":        {"a.Cart#40 saved Cart(id=1)"},
+		"db.go:7 looking up <*>":         {"db.go:7 looking up red shoes", "db.go:7 looking up hat"},
+		"GET /items/<*> status=200":      {"GET /items/1 status=200", "GET /items/2 status=200"},
+		"GET /items/<*> status=503":      {"GET /items/1 status=503"},
+	}
+	var miner drain.Miner
+	ids := map[string]int32{}
+	for _, lines := range want {
+		for _, line := range lines {
+			ids[line] = miner.Add(0, line, line)
+		}
+	}
+	templates, index := miner.Templates()
+	for text, lines := range want {
+		for _, line := range lines {
+			if got := templates[index[ids[line]]]; got.Text != text || !slices.Contains(lines, got.Example) {
+				t.Errorf("%q is under %+v, want %q", line, got, text)
+			}
+		}
+	}
+}
+
+func TestTemplatesAreBounded(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var miner drain.Miner
+	line := []byte("...... ......")
+	for range 5 * drain.MaxTemplates {
+		for i := range line {
+			if line[i] != ' ' {
+				line[i] = byte('a' + random.IntN(26))
+			}
+		}
+		miner.Add(0, string(line), "")
+	}
+	if templates, _ := miner.Templates(); len(templates) >= 4*drain.MaxTemplates || !miner.Coarse {
+		t.Errorf("%d templates, coarse: %t", len(templates), miner.Coarse)
+	}
+}
