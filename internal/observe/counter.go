@@ -60,7 +60,7 @@ func (m *metric) isCounter(spec roleSpec) bool {
 		return (spec.Flow || spec.Unit == unitSeconds) && (rises > 1+resets || rises == 0 && resets == 0)
 	case spec.Event:
 		return resets == 0 || first > 0
-	case spec.Sparse && resets == 0 && first > 0 && !m.rule.Share && wholeNumbers(m.Values):
+	case spec.Sparse && resets == 0 && (first > 0 || rises >= 5) && !m.rule.Share && wholeNumbers(m.Values):
 		return true
 	case m.words.has("percent", "rate", "per", "ratio"):
 		return false
