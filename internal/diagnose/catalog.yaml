@@ -181,7 +181,7 @@ modes:
       - {statement: "No surge of requests or saturated disk holds the locks", expert: storage, check: unexplained, by: [change, surge, disk]}
     explains: [locks, connections.*, processes.count, files.open]
     checks:
-      - {on: machine, why: "See what its threads wait in; a stack dump or a database's lock table then names the holder", run: "ps -eLo comm=,stat=,wchan= | sort | uniq -c | sort -rn | head"}
+      - {on: machine, why: "See what its threads wait in", run: "ps -eLo comm=,stat=,wchan= | sort | uniq -c | sort -rn | head"}
 
   - id: traffic-surge
     kind: traffic

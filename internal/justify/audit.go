@@ -58,6 +58,8 @@ func (s *State) auditRecords() []error {
 	for _, f := range s.Findings {
 		if err := s.checkFinding(f); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", f.ID, err))
+		} else if !s.logged(Found, f.ID, f.summary()) {
+			errs = append(errs, fmt.Errorf("%s: it is not the finding that the event log recorded", f.ID))
 		}
 	}
 	seen := map[string]bool{}
@@ -65,7 +67,7 @@ func (s *State) auditRecords() []error {
 		if !slices.Contains(Kinds, h.Kind) {
 			errs = append(errs, fmt.Errorf("%s: unknown kind %q", h.ID, h.Kind))
 		}
-		if !slices.ContainsFunc(s.Events, func(e Event) bool { return e.Type == Proposed && e.Subject == h.ID && e.Detail == h.summary() }) {
+		if !s.logged(Proposed, h.ID, h.summary()) {
 			errs = append(errs, fmt.Errorf("%s: it is not the hypothesis that the event log proposed", h.ID))
 		}
 		for i, c := range h.Claims {
@@ -83,4 +85,8 @@ func (s *State) auditRecords() []error {
 		}
 	}
 	return errs
+}
+
+func (s *State) logged(kind EventType, subject, detail string) bool {
+	return slices.ContainsFunc(s.Events, func(e Event) bool { return e.Type == kind && e.Subject == subject && e.Detail == detail })
 }

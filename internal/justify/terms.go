@@ -87,6 +87,7 @@ const (
 	Proposed   EventType = "hypothesis_proposed"
 	Dispatched EventType = "expert_dispatched"
 	Queried    EventType = "follow_up"
+	Found      EventType = "finding"
 	Assessed   EventType = "claim_assessed"
 	Displaced  EventType = "hypothesis_set_aside"
 	Refreshed  EventType = "hypotheses_refreshed"

@@ -32,6 +32,7 @@ func (s *State) AddFinding(f Finding) (string, error) {
 	}
 	f.ID, f.Confidence = newID("F", len(s.Findings)), rounded(f.Confidence)
 	s.Findings = append(s.Findings, f)
+	s.Log(Found, f.ID, f.summary())
 	return f.ID, nil
 }
 
@@ -158,4 +159,9 @@ func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }
 // summary is how the event log names the hypothesis.
 func (h *Hypothesis) summary() string {
 	return fmt.Sprintf("%s on %s: %s", h.Kind, h.Component, h.Statement)
+}
+
+// summary is how the event log names the finding.
+func (f *Finding) summary() string {
+	return fmt.Sprintf("%s (%s; %s, %g)", f.Statement, strings.Join(f.Evidence, ", "), f.Expert, f.Confidence)
 }

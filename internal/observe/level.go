@@ -81,13 +81,13 @@ func measureLevel(s *Signal, w Window) Shift {
 
 // silence describes a signal with no samples in the incident.
 func (sc levelScan) silence(baseline float64, before int) Shift {
-	regular := before >= sustainedSamples && before*20 >= sc.anchor*19
-	if !regular || sc.to-sc.anchor < 2 {
-		return Shift{Shape: Unmeasured, Before: before}
-	}
 	first := sc.anchor
 	for missing(sc.Values[first-1]) {
 		first--
+	}
+	regular := before >= sustainedSamples && float64(before) >= regularity*float64(first)
+	if !regular || sc.to-first < 2 || sc.Times[first-1] < sc.Times[min(sc.anchor, sc.to-1)]-horizon {
+		return Shift{Shape: Unmeasured, Before: before}
 	}
 	return Shift{
 		Shape: Vanished, Baseline: baseline, Before: before, Strength: vanishedStrength * sc.Weight,

@@ -93,9 +93,9 @@ rules:
   - {role: cpu.throttled, match: "cpu|cfs throttled|throttle|throttling"}
   - {role: cpu.throttled, match: "steal", share: true}
   - {role: cpu.throttled, match: "cpu credit balance", inverse: true}
-  - {role: detail, match: "load|ldavg|loadavg 5|15"}
+  - {role: detail, match: "load|ldavg|loadavg 5|15|5m|15m"}
   - {role: cpu.queue, match: "ldavg|loadavg|runq|runqueue|runnable"}
-  - {role: cpu.queue, match: "load 1|avg|average|one !time !cpu !page"}
+  - {role: cpu.queue, match: "load 1|avg|average|one !time !page"}
   - {role: cpu.queue, match: "proc|process running"}
   - {role: cpu.queue, match: "run|processor queue"}
   - {role: cpu.usage, match: "cpu limit|quota|capacity|allocatable !utilization !percent", limit: true}
@@ -123,6 +123,8 @@ rules:
   - {role: disk.latency, match: "await|svctm"}
   - {role: disk.latency, match: "disk|io|fsync|volume|storage latency|duration"}
   - {role: detail, match: "areq|avgrq"}
+  - {role: disk.space, match: "bfsfree", inverse: true} # sysstat's MBfsfree and MBfsused
+  - {role: disk.space, match: "bfsused"}
 
   - {role: memory.pressure, match: "pswpin|pswpout|pgmajfault|majflt|pgscank|pgscand|pgsteal"}
   - {role: memory.pressure, match: "swap in|out"}
@@ -178,6 +180,7 @@ rules:
   - {role: detail, match: "process|thread state|cached"}
   - {role: queue, match: "thread running"}
   - {role: processes.count, match: "thread|goroutine|pid|plist|nproc"}
+  - {role: processes.count, match: "container process"}
   - {role: processes.count, match: "process|proc|worker count|num|number|total !second !time !request !byte !error"}
 
   - {role: errors, match: "availability|success|successful|apdex rate|ratio|percent|availability|apdex", inverse: true, share: true}
@@ -190,7 +193,7 @@ rules:
   - {role: queue, match: "slow query"}
   - {role: queue, match: "message visible|age|oldest"}
   - {role: latency.client, match: "client|outbound|outgoing|upstream|egress latency|duration|time|p50|p90|p95|p99"}
-  - {role: latency, match: "latency|duration|lat|elapsed|rt|ttfb|delay|took"}
+  - {role: latency, match: "latency|duration|lat|elapsed|rt|mrt|ttfb|delay|took"}
   - {role: latency, match: "response|resp|request|req|query|processing|service|exec|execution|wait|load time|millisecond"}
   - {role: latency, match: "p50|p75|p90|p95|p99|p999 !byte !size"}
   - {role: network.throughput, match: "network|net|rx|tx|packet|pck|octet|seg|iseg|oseg|bandwidth !transaction"}
