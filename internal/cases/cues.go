@@ -108,7 +108,8 @@ func HeadingStage(heading string) Stage {
 	if length == 0 {
 		return ""
 	}
-	if rest := w[length:]; len(rest) > 0 && cues().tails[rest[0]] == nil && cues().headings.find(rest) == nil && !strings.ContainsAny(heading, "&/") {
+	rest, joined := w[length:], strings.ContainsAny(heading, "&/")
+	if len(rest) > 0 && !joined && cues().tails[rest[0]] == nil && cues().headings.find(rest) == nil {
 		return "" // "Fix version", "Recovery time"
 	}
 	return Stage(labels[0])

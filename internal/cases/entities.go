@@ -92,7 +92,8 @@ func entitiesAt(previous, token string) []Entity {
 				return []Entity{{p.kind, token}}
 			}
 			found := []Entity{{p.kind, strings.TrimPrefix(token, "v")}}
-			if named && len(Substance(previous)) > 0 && len(cues().sentences.find(words(previous))) == 0 { // "PostgreSQL 16.2", not "Upgraded 16.2"
+			// "PostgreSQL 16.2", but not "Release 16.2" or "Upgraded 16.2".
+			if named && len(Substance(previous)) > 0 && len(cues().sentences.find(words(previous))) == 0 {
 				found = append(found, Entity{"product", previous})
 			}
 			return found

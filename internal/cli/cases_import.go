@@ -37,8 +37,8 @@ recognised from content. An import can be interrupted and repeated.`,
 			if options.Columns, err = tracker.ParseColumns(mapping); err != nil {
 				return badInput(fmt.Errorf("--map: %w", err))
 			}
-			order, known := map[string]table.DateOrder{"": table.UnknownOrder, "day-first": table.DayFirst, "month-first": table.MonthFirst}[dates]
-			if !known {
+			order, known := map[string]table.DateOrder{"day-first": table.DayFirst, "month-first": table.MonthFirst}[dates]
+			if !known && dates != "" {
 				return badInput(errors.New("--dates: give day-first or month-first"))
 			}
 			options.Dates, options.Stdin, options.Warn = order, cmd.InOrStdin(), a.warnText
@@ -131,7 +131,8 @@ func (a *app) reportTally(tally recall.Tally) error {
 			Problems []string `json:"problems"`
 		}{tally, len(problems), problems})
 	}
-	_, err := fmt.Fprintf(a.stdout, "%d added, %d updated, %d unchanged, %d skipped\n", tally.Added, tally.Updated, tally.Unchanged, len(problems))
+	_, err := fmt.Fprintf(a.stdout, "%d added, %d updated, %d unchanged, %d skipped\n",
+		tally.Added, tally.Updated, tally.Unchanged, len(problems))
 	return err
 }
 

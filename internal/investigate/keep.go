@@ -23,7 +23,7 @@ func Save(ctx context.Context, s *store.Store, inv *report.Investigation) error 
 		record.Component, record.Kind = leader.Component, string(leader.Kind)
 	}
 	var err1, err2 error
-	record.Justification, err1 = pack(inv)
+	record.Justification, err1 = pack(withoutCaseText(inv))
 	record.Cited, err2 = pack(inv.Signals)
 	if err := errors.Join(err1, err2); err != nil {
 		return err
@@ -43,7 +43,7 @@ func Load(ctx context.Context, s *store.Store, prefix string) (*report.Investiga
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, fmt.Errorf("investigation %s: %w", prefix, err)
 	}
-	return inv, json.Unmarshal(cited, &inv.Signals)
+	return inv, errors.Join(json.Unmarshal(cited, &inv.Signals), restoreCaseText(ctx, s, inv))
 }
 
 func pack(document any) ([]byte, error) {

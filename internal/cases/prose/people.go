@@ -49,7 +49,8 @@ func nameIn(line string, signedOff bool) string {
 	}
 	if label, rest, ok := strings.Cut(line, ":"); ok && len(label) <= maxHeadingBytes {
 		switch strings.ToLower(strings.Trim(label, "*_- ")) {
-		case "author", "authors", "author(s)", "incident commander", "attendees", "responders", "reported by", "customer name", "contact name":
+		case "author", "authors", "author(s)", "incident commander", "attendees", "responders",
+			"reported by", "customer name", "contact name":
 			return strings.Trim(rest, "*_ ")
 		}
 	}

@@ -62,7 +62,8 @@ func shorten(r Result, limit int) Result {
 	}
 	anchor := r.Timeline[r.Anchor]
 	for size := limit * bytesPerToken; tokens(r) > limit && size >= minTextBytes; size = size * 3 / 4 {
-		r.Timeline = []cases.Entry{{Stage: anchor.Stage, Text: prose.Shorten(anchor.Text, size), Turns: anchor.Turns[:min(1, len(anchor.Turns))]}}
+		anchor.Text, anchor.Turns = prose.Shorten(anchor.Text, size), anchor.Turns[:min(1, len(anchor.Turns))]
+		r.Timeline = []cases.Entry{anchor}
 		r.Title, r.URL = prose.Shorten(r.Title, size), ""
 		r.RootCause, r.Resolution = prose.Shorten(r.RootCause, size), prose.Shorten(r.Resolution, size)
 	}

@@ -87,9 +87,9 @@ func (l *Library) describe(members []cases.Case, analyzer *index.Analyzer) Clust
 			}
 		}
 	}
-	cluster.Words = heaviest(weights, clusterWords)
-	for i, term := range cluster.Words {
-		cluster.Words[i] = spelling[term]
+	cluster.Words = []string{}
+	for _, term := range heaviest(weights, clusterWords) {
+		cluster.Words = append(cluster.Words, spelling[term])
 	}
 	return cluster
 }

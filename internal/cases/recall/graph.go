@@ -41,7 +41,9 @@ const (
 )
 
 func (g GraphConfig) text(c cases.Case) string {
-	parts := map[string]string{viewTitle: c.Title, viewSymptom: c.Timeline[0].Text, viewRootCause: c.RootCause, viewResolution: c.Resolution}
+	parts := map[string]string{
+		viewTitle: c.Title, viewSymptom: c.Timeline[0].Text, viewRootCause: c.RootCause, viewResolution: c.Resolution,
+	}
 	var words []string
 	for _, part := range g.View {
 		words = append(words, cases.Substance(parts[part])...)
@@ -209,6 +211,8 @@ func (l *Library) expand(r ranking) (hits []index.Hit, via map[int]string) {
 }
 
 func heaviest[K cmp.Ordered](weights map[K]float32, count int) []K {
-	keys := slices.SortedFunc(maps.Keys(weights), func(a, b K) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
+	keys := slices.SortedFunc(maps.Keys(weights), func(a, b K) int {
+		return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b))
+	})
 	return keys[:min(len(keys), count)]
 }

@@ -171,7 +171,8 @@ func (l *Library) distill(ctx context.Context, b *batch) error {
 }
 
 func newRow(r cases.Record) (row Row, err error) {
-	row = Row{ID: r.ID, Heading: Heading{Title: r.Title, CreatedMs: 1000 * unixOrZero(r.Created), UpdatedMs: 1000 * unixOrZero(r.Ticket.Updated)}}
+	row.ID, row.Title = r.ID, r.Title
+	row.CreatedMs, row.UpdatedMs = 1000*unixOrZero(r.Created), 1000*unixOrZero(r.Ticket.Updated)
 	if row.Ticket, err = json.Marshal(r.Ticket); err != nil {
 		return row, err
 	}

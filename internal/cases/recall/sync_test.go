@@ -36,7 +36,8 @@ func (f *fakeTracker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	comment := object{"body": []string{"The root cause is a full pool.", "Raised the pool."}[min(offset, 1)]}
 	var reply any
-	switch listPath := map[string]string{"github": "/repos/o/r/issues", "Cloud": "/rest/api/3/search/jql", "Server": "/rest/api/2/search"}[f.kind]; {
+	listPath := map[string]string{"github": "/repos/o/r/issues", "Cloud": "/rest/api/3/search/jql", "Server": "/rest/api/2/search"}[f.kind]
+	switch {
 	case r.Header.Get("Authorization") != "Bearer t":
 		w.WriteHeader(http.StatusUnauthorized)
 	case strings.HasSuffix(path, "/serverInfo"):
@@ -60,7 +61,7 @@ func (f *fakeTracker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			link(offset + 2)
 		}
 		if reply = page; f.kind == "github" {
-			reply = append(issues, object{"number": 99, "title": "A pull request", "pull_request": object{}})
+			reply = slices.Concat(issues, []object{{"number": 99, "title": "A pull request", "pull_request": object{}}})
 		}
 	default:
 		w.WriteHeader(http.StatusGone)

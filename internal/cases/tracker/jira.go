@@ -72,7 +72,8 @@ func parseJira(data []byte, times *timeReader) (t cases.Ticket, missing int, _ e
 		t.Resolved = t.Updated // a workflow's own name for finished, with no resolution set
 	}
 	t.Metadata = jiraMetadata(f.Project.Key, string(f.IssueType), string(f.Priority), f.Labels, f.Components, f.Versions)
-	t.Turns = []cases.Turn{{Author: string(f.Reporter), Time: t.Created, Text: strings.TrimSpace(string(f.Description + "\n" + f.Environment))}}
+	description := strings.TrimSpace(string(f.Description + "\n" + f.Environment))
+	t.Turns = []cases.Turn{{Author: string(f.Reporter), Time: t.Created, Text: description}}
 	if f.Comment != nil {
 		t.Turns = withComments(t.Turns, f.Comment.turns(times))
 		missing = max(0, f.Comment.Total-len(f.Comment.Comments))

@@ -14,8 +14,12 @@ import (
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
-// maxWrappers is how deep records may lie: pages in an array, each with a list, is three.
-const maxWrappers = 4
+const (
+	// wrapperKeys are where the trackers' pages keep their records.
+	wrapperKeys = "issues items result records tickets ticket results ticket_events audits cases"
+	// maxWrappers is how deep records may lie: pages in an array, each with a list, is three.
+	maxWrappers = 4
+)
 
 func (r *reader) readJSONLines(text *bufio.Reader) error {
 	return eachJSONLine(text, func(number int, line []byte) error {
@@ -113,7 +117,7 @@ func (r *reader) readValue(where string, value json.RawMessage, depth int) error
 	case has("ticket_id") || has("author_id") || has("comments") && !has("title") && !has("description"):
 		return r.readZendeskComments(where, value, times)
 	case !has("title") && depth < maxWrappers:
-		for _, key := range []string{"issues", "items", "result", "records", "tickets", "ticket", "results", "ticket_events", "audits", "cases"} {
+		for key := range strings.FieldsSeq(wrapperKeys) {
 			if has(key) {
 				return r.readValue(where, fields[key], depth+1)
 			}
@@ -148,7 +152,8 @@ func (l *label) UnmarshalJSON(data []byte) error {
 		if err := json.Unmarshal(data, &named); err != nil {
 			return err
 		}
-		for _, name := range []json.RawMessage{named.Display, named.DisplayName, named.Login, named.Name, named.Title, named.Value, named.ID} {
+		names := []json.RawMessage{named.Display, named.DisplayName, named.Login, named.Name, named.Title, named.Value, named.ID}
+		for _, name := range names {
 			if *l == "" && name != nil && name[0] != '{' {
 				if err := l.UnmarshalJSON(name); err != nil {
 					return err

@@ -3,6 +3,7 @@ package tracker
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ func (r *reader) readTable(text *bufio.Reader) error {
 			widest = slices.Clone(cells)
 		}
 		l, err := newLayout(cells, r.Columns)
-		return err == nil && l.has("id") && l.holdsText()
+		return err == nil && (l.has("id") && l.holdsText() || l.has("title") && (l.has("description") || len(r.Columns) > 0))
 	})
 	if errors.Is(err, table.ErrNoHeader) {
 		_, err = newLayout(widest, r.Columns)
@@ -44,6 +45,9 @@ func (r *reader) readTable(text *bufio.Reader) error {
 	}
 	if !l.has("description") && !l.has("comments") {
 		r.Warn(fmt.Sprintf("%s: only titles are read; name a column with --map description=COLUMN from %s", r.path, quoteAll(t.Header)))
+	}
+	if !l.has("id") {
+		r.Warn(r.path + ": there is no id column, so ids are made from titles and dates; name one with --map id=COLUMN")
 	}
 	// Every row is read first: the date that tells days from months may be the last.
 	var rows []table.Row
@@ -97,7 +101,7 @@ func (r *reader) emitRows(l layout, rows []table.Row) error {
 }
 
 func (l layout) sameTicket(a, b []string) bool {
-	return l.has("comments") && l.text("id", a) == l.text("id", b) && l.text("title", a) == l.text("title", b)
+	return l.has("id") && l.has("comments") && l.text("id", a) == l.text("id", b) && l.text("title", a) == l.text("title", b)
 }
 
 // ticket reads a row, adding comments from further rows.
@@ -107,6 +111,10 @@ func (l layout) ticket(cells []string, more []cases.Turn, times *timeReader) (ca
 		ID: get("id"), Title: get("title"), URL: get("url"), Status: get("status"),
 		Resolution: get("resolution"), RootCause: get("root_cause"), Partial: !l.has("comments") && !l.has("fix"),
 		Created: times.read(label(get("created"))), Updated: times.read(label(get("updated"))),
+	}
+	if !l.has("id") { // the same row must get the same id in the next import, wherever it has moved
+		sum := sha256.Sum256([]byte(t.Title + "\n" + cmp.Or(get("created"), get("description"))))
+		t.ID = fmt.Sprintf("row-%x", sum[:6])
 	}
 	if resolved := get("resolved"); strings.ContainsAny(resolved, "0123456789") && len(resolved) > 1 { // not yes, no, 0 or 1
 		t.Resolved = times.read(label(resolved))

@@ -227,7 +227,7 @@ func (r *reader) joinComments() {
 		_ = r.emit(t.where, t.Ticket, nil)
 	}
 	if bare > 0 && len(r.comments) == 0 {
-		r.Warn(fmt.Sprintf("%d tickets came without their comments: give the comments' export in the same command", bare))
+		r.Warn(fmt.Sprintf("%d tickets have no comments; if the tracker exports those apart, give both files in one command", bare))
 	}
 	var orphans []string
 	for id := range r.comments {
@@ -236,8 +236,8 @@ func (r *reader) joinComments() {
 		}
 	}
 	if len(orphans) > 0 {
-		_ = r.send(cases.Ticket{}, fmt.Errorf("comments on %d tickets, such as %s, came without the tickets: give both exports in the same command",
-			len(orphans), slices.Min(orphans)))
+		_ = r.send(cases.Ticket{}, fmt.Errorf("comments on %d tickets, such as %s, came without the tickets: "+
+			"give both exports in one command", len(orphans), slices.Min(orphans)))
 	}
 }
 

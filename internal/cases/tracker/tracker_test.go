@@ -88,6 +88,14 @@ func TestMappedColumns(t *testing.T) {
 	checkSample(t, "7", Options{Columns: columns}, path)
 }
 
+func TestRowsWithoutIDsKeepTheirsWhenMoved(t *testing.T) {
+	first, _ := readAll(Options{}, write(t, "a.csv", "Title,Description\nDown,Monday\nDown,Friday"))
+	second, _ := readAll(Options{}, write(t, "a.csv", "Title,Description\nDown,Friday"))
+	if len(first) != 2 || first[0].ID == first[1].ID || first[1].ID != second[0].ID {
+		t.Errorf("got %+v, then %+v", first, second)
+	}
+}
+
 func TestBadInputIsNamedAndTheRestKept(t *testing.T) {
 	const good = `{"id":"A","title":"a"}`
 	for _, c := range []struct {

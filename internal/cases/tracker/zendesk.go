@@ -83,7 +83,8 @@ func parseZendesk(data []byte, times *timeReader) (cases.Ticket, error) {
 	t.Metadata.Add("label", z.Tags...)
 	var comments []cases.Turn
 	zendeskComment{Comments: z.Comments}.each(func(c zendeskComment) { comments = append(comments, c.turn(times)) })
-	t.Turns = withComments([]cases.Turn{{Author: string(cmp.Or(z.RequesterID, z.Requester)), Time: t.Created, Text: z.Description}}, comments)
+	description := cases.Turn{Author: string(cmp.Or(z.RequesterID, z.Requester)), Time: t.Created, Text: z.Description}
+	t.Turns = withComments([]cases.Turn{description}, comments)
 	return t, times.err
 }
 

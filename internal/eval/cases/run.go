@@ -160,7 +160,8 @@ func prepare(ctx context.Context, suite Suite, p *product, o Options) (methods [
 }
 
 // ask puts every query to every method, oldest first, and returns the outcomes by method, condition and query.
-func ask(ctx context.Context, suite Suite, methods []method, conditions []condition, p *product, o Options) (map[string][][]outcome, error) {
+func ask(ctx context.Context, suite Suite, methods []method, conditions []condition, p *product, o Options,
+) (map[string][][]outcome, error) {
 	outcomes := map[string][][]outcome{}
 	for _, m := range methods {
 		for range conditions {
