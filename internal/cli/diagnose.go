@@ -16,6 +16,7 @@ import (
 
 func diagnoseCommand(a *app) *cobra.Command {
 	var input telemetryInput
+	var guide guideInput
 	var out string
 	var rules diagnose.Settings
 	cmd := &cobra.Command{
@@ -36,14 +37,19 @@ With no PATH, or with --source, the live sources are read around --at.`,
 			if err := settings.Validate(); err != nil {
 				return badInput(err)
 			}
+			guides, err := guide.load(cmd.Context(), a, input.sources)
+			if err != nil {
+				return err
+			}
 			request, err := input.request(cmd, a, paths)
 			if err != nil {
 				return err
 			}
-			return a.investigate(cmd.Context(), request, out)
+			return a.investigate(cmd.Context(), request, out, guides...)
 		},
 	}
 	input.bind(cmd)
+	guide.bind(cmd)
 	defaults, flags := diagnose.DefaultSettings(), cmd.Flags()
 	bindOut(cmd, &out)
 	flags.IntVar(&rules.Hypotheses, "hypotheses", defaults.Hypotheses, "how many hypotheses compete, 2 to 4")
@@ -65,10 +71,13 @@ func overrideIfSet[T any](cmd *cobra.Command, flag string, setting *T, value T) 
 
 // investigate runs, keeps and presents an investigation. The answer is printed
 // even if it cannot be kept: a full disk may be the very incident.
-func (a *app) investigate(ctx context.Context, request diagnose.Request, out string) error {
+func (a *app) investigate(ctx context.Context, request diagnose.Request, out string, guides ...investigate.Guide) error {
 	inv, err := investigate.Run(ctx, request)
 	if err != nil {
 		return err
+	}
+	for _, guide := range guides {
+		guide.Follow(ctx, inv)
 	}
 	keepErr := a.withCases(ctx, func(library *recall.Library) error {
 		investigate.Recall(ctx, library, inv)

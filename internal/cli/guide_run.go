@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/guide/replay"
 	"github.com/inquest-dev/inquest/internal/guide/run"
 	"github.com/inquest-dev/inquest/internal/incident"
@@ -86,9 +85,7 @@ func (a *app) runGuide(ctx context.Context, args []string, f guideRunFlags) erro
 	for _, name := range run.Unused(request.Plan, request.Set) {
 		a.warn("the guide has no parameter %s", visible(name))
 	}
-	if request.Guide, err = filepath.Abs(request.Guide); err != nil {
-		return err
-	}
+	request.Guide = absolute(request.Guide)
 	runner, sources, err := a.guideRunner(ctx, rules, f.sources, !f.dryRun || f.resume != "")
 	if err != nil {
 		return err
@@ -113,6 +110,14 @@ func (a *app) runGuide(ctx context.Context, args []string, f guideRunFlags) erro
 		err = fmt.Errorf("interrupted; go on with --resume %s", report.ID)
 	}
 	return errors.Join(err, a.printGuideReport(report, f), a.recordGuideRun(ctx, report, f.record))
+}
+
+// absolute lets a run be resumed from another folder.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
 }
 
 // guideToRun is the file named, or else that of the run being resumed.
@@ -158,12 +163,8 @@ func (a *app) guideRunner(ctx context.Context, rules *shell.Rules, flags sourceF
 func (f guideRunFlags) request() (request run.Request, err error) {
 	request = run.Request{Resume: f.resume, Approvals: f.approvals, By: currentUser()}
 	if f.incident != "" {
-		data, err := guide.ReadText(f.incident)
-		if err != nil {
+		if request.Incident, err = run.ReadIncident(f.incident); err != nil {
 			return request, err
-		}
-		if request.Incident, err = run.ParseIncident(data); err != nil {
-			return request, fmt.Errorf("%s: %w", f.incident, err)
 		}
 	}
 	set, errSet := pairs("--set", f.set)
@@ -210,10 +211,8 @@ func (a *app) recordGuideRun(ctx context.Context, report *run.Report, path strin
 		return err
 	}
 	name := report.Guide
-	if folder, err := filepath.Abs(filepath.Dir(path)); err == nil {
-		if relative, err := filepath.Rel(folder, name); err == nil {
-			name = filepath.ToSlash(relative)
-		}
+	if relative, err := filepath.Rel(absolute(filepath.Dir(path)), name); err == nil {
+		name = filepath.ToSlash(relative)
 	}
 	data, err := replay.Record(name, report, header, records)
 	if err != nil {

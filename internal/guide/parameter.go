@@ -1,7 +1,6 @@
 package guide
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +10,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/inquest-dev/inquest/internal/table"
 )
 
 // Parameter is a value that the guide needs.
@@ -81,20 +82,12 @@ func (p Parameter) Parse(text string) (value any, err error) {
 	return value, nil
 }
 
-// parseTime takes a time with no zone to be UTC.
+// parseTime reads "now", a time ago such as "-2h", or a written time.
 func parseTime(text string) (time.Time, error) {
 	if ago, err := time.ParseDuration(strings.TrimPrefix(text, "now")); text == "now" || err == nil && ago < 0 {
 		return time.Now().Add(ago).UTC().Truncate(time.Second), nil
 	}
-	if seconds, err := strconv.ParseInt(text, 10, 64); err == nil && len(text) == len("1700000000") {
-		return time.Unix(seconds, 0).UTC(), nil
-	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, strings.Replace(strings.TrimSuffix(text, " UTC"), " ", "T", 1)); err == nil {
-			return t.UTC(), nil
-		}
-	}
-	return time.Time{}, errors.New("not a time")
+	return table.ParseTime(text)
 }
 
 // typeNamed returns the type that a word of the front matter means, or "".

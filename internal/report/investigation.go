@@ -6,9 +6,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/guide/run"
 	"github.com/inquest-dev/inquest/internal/incident"
 	"github.com/inquest-dev/inquest/internal/justify"
 	"github.com/inquest-dev/inquest/internal/telemetry"
@@ -44,7 +46,18 @@ type SimilarCase struct {
 
 // GuideRun is a troubleshooting guide that was run for the incident.
 type GuideRun struct {
-	ID string `json:"id"`
+	run.Report
+}
+
+// Outcome is the guide's conclusion, or why it has none.
+func (g GuideRun) Outcome() string {
+	switch {
+	case g.Conclusion != "":
+		return g.Conclusion
+	case len(g.Unchecked) > 0:
+		return "no conclusion; could not check " + strings.Join(g.Unchecked, "; ")
+	}
+	return "no conclusion"
 }
 
 // Usage is what a language model cost.

@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/inquest-dev/inquest/internal/guide/run"
 	"github.com/inquest-dev/inquest/internal/justify"
 )
 
@@ -74,6 +75,13 @@ func Terminal(inv *Investigation, width int) string {
 	}
 	if len(open) > screenOpen {
 		s.item("", fmt.Sprintf("and %d more", len(open)-screenOpen), 1)
+	}
+	s.label = "Guide"
+	for _, g := range v.GuideRuns {
+		s.item("", g.Title+": "+g.Outcome(), itemLines+1)
+		if g.Status == run.Waiting {
+			s.line("  inquest guide run --resume " + Plain(g.ID))
+		}
 	}
 	s.label = "Past cases"
 	for _, c := range v.SimilarCases[:min(len(v.SimilarCases), screenCases)] {

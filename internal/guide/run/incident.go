@@ -1,32 +1,36 @@
 package run
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"time"
 
+	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/incident"
+	"github.com/inquest-dev/inquest/internal/source/files"
 )
 
-// alert is an incident.json, one of Alertmanager's alerts, or its webhook for a group of them.
+// alert is one of Alertmanager's alerts, or its webhook for a group of them.
 type alert struct {
-	incident.Incident
-	StartsAt time.Time `json:"startsAt"`
-	Alerts   []alert   `json:"alerts"`
+	Labels   map[string]string `json:"labels"`
+	StartsAt time.Time         `json:"startsAt"`
+	Alerts   []alert           `json:"alerts"`
 }
 
-// ParseIncident reads the labels and times that a guide's parameters come from. Of a group it takes the only alert.
-func ParseIncident(data []byte) (incident.Incident, error) {
-	var a alert
-	if err := json.Unmarshal(data, &a); err != nil {
+// ReadIncident reads the labels and times that parameters come from, in an incident.json or an Alertmanager alert.
+func ReadIncident(path string) (incident.Incident, error) {
+	data, err := guide.ReadText(path)
+	if err != nil {
 		return incident.Incident{}, err
 	}
+	var a alert
+	if json.Unmarshal(data, &a) != nil || a.StartsAt.IsZero() && len(a.Alerts) == 0 {
+		return files.ReadIncident(path)
+	}
 	if len(a.Alerts) > 1 {
-		return incident.Incident{}, errors.New("it holds several alerts, whose labels differ; give one")
+		return incident.Incident{}, fmt.Errorf("%s holds %d alerts; give one", path, len(a.Alerts))
 	} else if len(a.Alerts) == 1 {
 		a = a.Alerts[0]
 	}
-	a.Start, a.Title = cmp.Or(a.Start, a.StartsAt), cmp.Or(a.Title, a.Labels["alertname"])
-	return a.Incident, nil
+	return incident.Incident{Title: a.Labels["alertname"], Start: a.StartsAt, Labels: a.Labels}, nil
 }

@@ -157,7 +157,7 @@ func (n Node) step(leadsTo map[string]string, text *guide.Plan) (*guide.Step, er
 			return nil, fmt.Errorf("the edge %s leads to no step", edge.Edge)
 		}
 		branch := &last
-		if when := parseCondition(edge.Condition, step.Line); when != nil {
+		if when := parseCondition(edge.Condition, step.Line, text != nil); when != nil {
 			i := slices.IndexFunc(step.Branches, func(b guide.Branch) bool { return *b.When == *when })
 			if i < 0 {
 				i, step.Branches = len(step.Branches), append(step.Branches, guide.Branch{When: when, After: last.After, Line: step.Line})
@@ -173,14 +173,15 @@ func (n Node) step(leadsTo map[string]string, text *guide.Plan) (*guide.Step, er
 	return step, nil
 }
 
-func parseCondition(text string, line int) *guide.Condition {
+// parseCondition takes a code span for an expression only if there are queries for it to read.
+func parseCondition(text string, line int, hasQueries bool) *guide.Condition {
 	text = strings.TrimSpace(text)
 	if slices.Contains([]string{"", always, "otherwise"}, strings.ToLower(text)) {
 		return nil
 	}
 	text = strings.TrimPrefix(strings.TrimPrefix(text, "if "), "If ")
 	code := strings.Trim(text, "`")
-	if text == "`"+code+"`" && !strings.Contains(code, "`") {
+	if hasQueries && text == "`"+code+"`" && !strings.Contains(code, "`") {
 		return &guide.Condition{Text: code, Exact: true, Line: line}
 	}
 	return &guide.Condition{Text: text, Line: line}

@@ -18,6 +18,15 @@ import (
 // maxIncident is far more than any alert's text.
 const maxIncident = 4 << 20
 
+// ReadIncident reads an incident.json by itself. Times with no zone are UTC.
+func ReadIncident(path string) (incident.Incident, error) {
+	inc, err := readIncident(path, nil)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return inc, err
+}
+
 func readIncident(path string, zone *time.Location) (inc incident.Incident, err error) {
 	f, err := os.Open(path)
 	if err != nil {

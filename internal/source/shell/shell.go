@@ -34,7 +34,12 @@ type ExitError struct {
 
 func (e *ExitError) Error() string {
 	lines := strings.Split(strings.TrimSpace(e.Stderr), "\n")
-	return strings.TrimSuffix(fmt.Sprintf("exit status %d: %s", e.Code, lines[len(lines)-1]), ": ")
+	// The cause is on the line that calls itself an error, or else on the last.
+	cause := lines[len(lines)-1]
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), "error") }); i >= 0 {
+		cause = lines[i]
+	}
+	return strings.TrimSuffix(fmt.Sprintf("exit status %d: %.300s", e.Code, cause), ": ")
 }
 
 // Is makes a failure to reach a server a source.ErrTransient.
