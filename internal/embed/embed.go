@@ -24,7 +24,7 @@ const (
 	// maxTokens of a text are read in process. The default model was trained at this length.
 	maxTokens = 128
 	// textsPerPass share one run of the encoder: enough to fill its tiles, few enough to stay in cache.
-	textsPerPass = 4
+	textsPerPass = 8
 )
 
 // Embedder turns texts into vectors of length one. It is safe for concurrent use.

@@ -23,6 +23,7 @@ type pass struct {
 	state                    []float32 // panel after panel
 	query, key, value, mixed simd.Matrix
 	panel, wide, scores      []float32
+	band                     band
 }
 
 // Encode returns one pooled vector for each text, reading at most maxTokens of each.
@@ -40,7 +41,7 @@ func (m *Model) Encode(texts []string, maxTokens int) [][]float32 {
 
 	m.lookUp(p, ids, spans)
 	for i := range panels {
-		m.inputNorm.apply(m.panelOf(p, i), m.Epsilon)
+		m.inputNorm.apply(m.panelOf(p, i), m.Epsilon, p)
 	}
 	for _, l := range m.layers {
 		for i := range panels {
@@ -115,7 +116,7 @@ func (m *Model) attend(p *pass, s span) {
 			for k := 0; k < s.length; k += simd.TileRows {
 				simd.Tile(scores.From(k, 0), keys.From(k, 0), p.query.From(head, at), noBias[:], size)
 			}
-			softmax(p.scores[:s.length*lanes], scale)
+			softmax(p.scores[:s.length*lanes], scale, &p.band)
 			for f := head; f < head+size; f += simd.TileRows {
 				simd.Tile(p.mixed.From(f, at), p.value.From(f, s.start), scores, noBias[:], s.length)
 			}
@@ -130,13 +131,13 @@ func (m *Model) feedForward(p *pass, l layer, i int) {
 	}
 	l.merge.apply(asPanel(p.panel), mixed)
 	vek32.Add_Inplace(state, p.panel)
-	l.attentionNorm.apply(state, m.Epsilon)
+	l.attentionNorm.apply(state, m.Epsilon, p)
 
 	l.expand.apply(asPanel(p.wide), state)
 	gelu(p.wide)
 	l.contract.apply(asPanel(p.panel), p.wide)
 	vek32.Add_Inplace(state, p.panel)
-	l.outputNorm.apply(state, m.Epsilon)
+	l.outputNorm.apply(state, m.Epsilon, p)
 }
 
 func (m *Model) pool(p *pass, s span) []float32 {

@@ -2,6 +2,7 @@ package bert
 
 import (
 	"math"
+	"slices"
 
 	"github.com/viterin/vek/vek32"
 
@@ -11,7 +12,28 @@ import (
 // expLimit keeps exponentials, and what is divided by them, clear of overflow and of slow denormals.
 const expLimit = 40
 
-type row = [lanes]float32
+// band is a row of a panel, repeated so that one call to a vector routine covers many rows.
+type band [16 * lanes]float32
+
+// apply combines every row of a panel with the band's.
+func (b *band) apply(op func(x, y []float32), panel []float32) {
+	for rows := range slices.Chunk(panel, len(b)) {
+		op(rows, b[:len(rows)])
+	}
+}
+
+// gather combines each column of a panel into the band.
+func (b *band) gather(op func(x, y []float32), panel []float32) {
+	for rows := range slices.Chunk(panel, len(b)) {
+		op(b[:len(rows)], rows)
+	}
+	for half := len(b) / 2; half >= lanes; half /= 2 {
+		op(b[:half], b[half:2*half])
+	}
+	for filled := lanes; filled < len(b); filled *= 2 {
+		copy(b[filled:], b[:filled])
+	}
+}
 
 func asPanel(data []float32) simd.Matrix {
 	return simd.Matrix{Data: data, RowStride: lanes, ColStride: 1}
@@ -30,47 +52,38 @@ func (l linear) apply(out simd.Matrix, panel []float32) {
 type norm struct{ scale, shift []float32 }
 
 // apply normalises each column of a panel.
-func (n norm) apply(panel []float32, epsilon float32) {
-	var mean, spread, square row
-	count := float32(len(n.scale))
-	for f := range n.scale {
-		vek32.Add_Inplace(mean[:], panel[f*lanes:][:lanes])
-	}
-	vek32.DivNumber_Inplace(mean[:], count)
-	for f := range n.scale {
-		x := panel[f*lanes:][:lanes]
-		vek32.Sub_Inplace(x, mean[:])
-		vek32.Add_Inplace(spread[:], vek32.Mul_Into(square[:], x, x))
-	}
-	for c, sum := range spread {
-		spread[c] = float32(1 / math.Sqrt(float64(sum/count+epsilon)))
-	}
+func (n norm) apply(panel []float32, epsilon float32, p *pass) {
+	count, b := float32(len(n.scale)), &p.band
+	clear(b[:])
+	b.gather(vek32.Add_Inplace, panel)
+	vek32.DivNumber_Inplace(b[:], count)
+	b.apply(vek32.Sub_Inplace, panel)
+
+	clear(b[:])
+	b.gather(vek32.Add_Inplace, vek32.Mul_Into(p.panel, panel, panel))
+	vek32.DivNumber_Inplace(b[:], count)
+	vek32.AddNumber_Inplace(b[:], epsilon)
+	vek32.Sqrt_Inplace(b[:])
+	b.apply(vek32.Div_Inplace, panel)
 	for f, scale := range n.scale {
 		x := panel[f*lanes:][:lanes]
-		vek32.Mul_Inplace(x, spread[:])
 		vek32.MulNumber_Inplace(x, scale)
 		vek32.AddNumber_Inplace(x, n.shift[f])
 	}
 }
 
 // softmax turns each column of a panel, times scale, into shares of one.
-func softmax(panel []float32, scale float32) {
-	peak, total := row(panel), row{}
-	for at := 0; at < len(panel); at += lanes {
-		vek32.Maximum_Inplace(peak[:], panel[at:][:lanes])
-	}
-	for at := 0; at < len(panel); at += lanes {
-		vek32.Sub_Inplace(panel[at:][:lanes], peak[:])
-	}
+func softmax(panel []float32, scale float32, b *band) {
+	vek32.Repeat_Into(b[:], -math.MaxFloat32, len(b))
+	b.gather(vek32.Maximum_Inplace, panel)
+	b.apply(vek32.Sub_Inplace, panel)
 	vek32.MulNumber_Inplace(panel, scale)
 	vek32.MaximumNumber_Inplace(panel, -expLimit)
 	vek32.Exp_Inplace(panel)
-	for at := 0; at < len(panel); at += lanes {
-		vek32.Add_Inplace(total[:], panel[at:][:lanes])
-	}
-	for at := 0; at < len(panel); at += lanes {
-		vek32.Div_Inplace(panel[at:][:lanes], total[:])
-	}
+
+	clear(b[:])
+	b.gather(vek32.Add_Inplace, panel)
+	b.apply(vek32.Div_Inplace, panel)
 }
 
 // gelu applies x·Φ(x), with Φ as the logistic of an odd quintic: within 3e-5 of the exact form.
