@@ -82,7 +82,8 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		"---\nparameters:\n  a: colour\n---\n1. Look.":                             `test.md:3: parameter a has type "colour"`,
 		"# DiskFull\n## Diagnosis\nLook.\n# NodeDown\n## Diagnosis\nLook.":         `2 runbooks (DiskFull, NodeDown); pick one as "test.md#DiskFull"`,
 		strings.Repeat("> ", 100) + "x":                                            "nested too deeply",
-		"a\x00b":                                                                   "not text",
+		"## Step 1\n´´´sql\n" + strings.Repeat("x", 70_000) + "\n´´´":              "over 64 KiB",
+		"a\x00b": "not text",
 	} {
 		doc, err := guide.Parse("test.md", []byte(strings.ReplaceAll(text, "´", "`")))
 		if err == nil {

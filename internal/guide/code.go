@@ -67,7 +67,7 @@ var looks = struct {
 	http:             lazy(`^(GET|HEAD|POST|PUT|PATCH|DELETE) \S+`),
 	assignment:       lazy(`^((export|local|declare|readonly) )?[A-Za-z_]\w*=|^(for \w+ in |while |if \[|until )`),
 	command:          lazy(`^([a-z_./~$<("][^\s:]*|\[\[?|[A-Za-z_]\w*=\S*|\{[\w{].*)(\s|$)`),
-	output:           lazy(`^([A-Z][A-Z_()%/-]+( [A-Z]+)?(\s{2,}|\t)[A-Z%]|\.\.\.|[-=+]{4,}|(?i:(example |sample )?output|error|warning|name):|[A-Z][a-z]+:?\s+\S)`),
+	output:           lazy(`^([A-Z][A-Z_()%/-]+( [A-Z]+)?(\s{2,}|\t)[A-Z%]|\.\.\.|[-=+]{4,}|(?i:(example |sample )?output|error|warning|name):|[A-Z][a-z]+:?\s+\S|[a-z]\w*: \S)`),
 	introducesOutput: lazy(`(?i)\b(output|result|response|message|error)s?( (\w+ ){0,4}(like|similar to|to)( this| the following)?| (is|example))?:?$`),
 	sqlToken:         lazy(`(?s)--[^\n]*|/\*.*?\*/|'[^']*'|"[^"]*"|\$\$.*?\$\$|;`),
 }
@@ -98,10 +98,15 @@ func (c *compiler) snippets(b block, lead string) []snippet {
 	tag, settings := fence(b.info)
 	lines := dedent(strings.Split(strings.TrimRight(b.text, " \t\n"), "\n"))
 	code := firstCode(lines)
+	language := languageOf(tag)
 	if _, ignored := settings["ignore"]; ignored {
 		return nil
+	} else if len(b.text) > maxBlockBytes {
+		if Runnable(language) {
+			c.plan.fail(b.line, "too-large", "Split it, or tag it `text` if it is output.", "the block is over %d KiB", maxBlockBytes>>10)
+		}
+		return nil
 	}
-	language := languageOf(tag)
 	vague := language == "" || language == Shell
 	switch {
 	case (vague || language == SQL) && looks.sqlPrompt.matches(code):
@@ -267,7 +272,10 @@ func statements(text string, line int) (found []snippet) {
 	return found
 }
 
-var promQL = struct{ comment, unfinished, continues pattern }{
+var promQL = struct{ sample, foreign, comment, unfinished, continues pattern }{
+	// A sample is a line of output. A shell's prompt or a // comment is no part of the query.
+	sample:     lazy(`^\s*[\w:]+\{.*\} -?[\d.e+]+\s*$`),
+	foreign:    lazy(`^\s*(\$ |//.*)`),
 	comment:    lazy(`(^|\s)#[^"']*$`),
 	unfinished: lazy(`([-+*/%^<>=,]|\b(and|or|unless|bool|by|without|offset|group_left|group_right)|\b(on|ignoring|group_left|group_right)\s*\([^()]*\))$`),
 	continues:  lazy(`^([-+*/%^<>=!@({\[]|(and|or|unless|by|without|offset)\b)`),
@@ -276,8 +284,17 @@ var promQL = struct{ comment, unfinished, continues pattern }{
 // expressions cuts PromQL where one whole expression ends and the next line starts another.
 func expressions(text string, line int) (found []snippet) {
 	lines := strings.Split(text, "\n")
+	if slices.ContainsFunc(lines, promQL.sample.matches) {
+		return nil
+	}
+	for i, line := range lines {
+		lines[i] = promQL.foreign().ReplaceAllString(line, "")
+	}
 	start, depth, last := 0, 0, ""
 	cut := func(end int) {
+		for strings.TrimSpace(lines[start]) == "" {
+			start++
+		}
 		found = append(found, snippet{PromQL, strings.TrimSpace(strings.Join(lines[start:end], "\n")), line + start})
 	}
 	for i, end := 0, 0; i < len(lines); i++ {
@@ -292,7 +309,9 @@ func expressions(text string, line int) (found []snippet) {
 		depth += strings.Count(code, "(") + strings.Count(code, "{") - strings.Count(code, ")") - strings.Count(code, "}")
 		last, end = code, i+1
 	}
-	cut(len(lines))
+	if last != "" {
+		cut(len(lines))
+	}
 	return found
 }
 

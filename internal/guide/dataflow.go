@@ -11,14 +11,15 @@ type dataFlow struct {
 	plan  *Plan
 	graph *Graph
 	// rank is each step's place in the graph's order.
-	rank       []int
-	byVariable map[string]int
+	rank []int
+	// full says that the limit of parameters has been reported.
+	full bool
 }
 
 func (p *Plan) checkDataFlow() {
-	d := dataFlow{plan: p, graph: p.Graph(), rank: make([]int, len(p.Steps)), byVariable: map[string]int{}}
+	d := dataFlow{plan: p, graph: p.Graph(), rank: make([]int, len(p.Steps))}
 	for rank, i := range d.graph.Order {
-		d.rank[i], d.byVariable[Variable(p.Steps[i].ID)] = rank, i
+		d.rank[i] = rank
 	}
 	for i, step := range p.Steps {
 		for _, action := range step.Actions {
@@ -54,6 +55,11 @@ func (d *dataFlow) action(i int, action *Action) {
 
 func (d *dataFlow) parameter(i, line int, name string) {
 	switch known := d.plan.Parameter(name); {
+	case known == nil && len(d.plan.Parameters) == maxParameters:
+		if !d.full {
+			d.plan.fail(line, "too-large", "Split the guide.", "the guide has over %d parameters", maxParameters)
+		}
+		d.full = true
 	case known == nil:
 		d.plan.Parameters = append(d.plan.Parameters, Parameter{Name: name, Type: typeByName(name), Line: line})
 	case known.From != "":
@@ -99,7 +105,7 @@ func (d *dataFlow) expression(i, line int, text string) {
 func (d *dataFlow) names(i, line int, names []string) {
 	step := d.plan.Steps[i]
 	for _, name := range names {
-		from, isStep := d.byVariable[name]
+		from, isStep := d.graph.Variables[name]
 		switch {
 		case slices.Contains(memory.Fields, name):
 			if len(step.Actions) == 0 {

@@ -16,13 +16,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const (
-	// maxGuideBytes is ten times the longest real guide seen, and holds 5,000 short steps.
-	maxGuideBytes = 1 << 20
-	// maxNesting bounds lists and quotes inside each other, whose parsing is quadratic.
-	maxNesting = 64
-)
-
 // Document is a parsed Markdown file, which holds one runbook or several.
 type Document struct {
 	Name string

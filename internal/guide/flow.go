@@ -18,6 +18,8 @@ type flow struct {
 	groups []group
 	// entered holds the steps that some jump names.
 	entered map[int]bool
+	// named counts the steps in all the lists resolved so far.
+	named int
 }
 
 func (c *compiler) connect(runbook *section) {
@@ -142,6 +144,8 @@ func (f *flow) targets(from int, d direction) []int {
 		f.plan.fail(d.line, "jump-to-nowhere", "Name a step that exists, or add it.",
 			"step %s sends the reader to step %s, which does not exist", f.drafts[from].ID, strings.TrimSpace(missing+" "+missingJoin))
 		return nil
+	case f.named > maxJumps:
+		return nil
 	case d.kind == goPast && len(steps) == 0:
 		return []int{min(from+2, len(f.drafts))}
 	case d.kind == goPast && steps[0] != from+1:
@@ -166,6 +170,14 @@ func (f *flow) targets(from int, d direction) []int {
 func (f *flow) resolve(from int, list string) (steps []int, missing string) {
 	list = parenthesis().ReplaceAllString(anchorMark().ReplaceAllString(list, ""), "")
 	ranging := false
+	if f.named > maxJumps {
+		return nil, ""
+	}
+	defer func() {
+		if f.named += len(steps); f.named > maxJumps {
+			f.plan.fail(f.drafts[from].Line, "too-large", "Split the guide.", "the guide's jumps name over %d steps in all", maxJumps)
+		}
+	}()
 	for _, m := range english.number().FindAllStringSubmatch(list, -1) {
 		if m[1] == "" {
 			ranging = len(steps) > 0

@@ -7,7 +7,8 @@ import (
 
 // Graph answers questions about a plan's shape. Steps are known by their position in the plan.
 type Graph struct {
-	Index map[string]int
+	// Index finds a step by its ID, and Variables by its name in expressions.
+	Index, Variables map[string]int
 	// Order lists the steps so that every edge points forward.
 	Order []int
 	// Next and Previous hold each step's neighbours.
@@ -22,17 +23,18 @@ type Graph struct {
 func (p *Plan) Graph() *Graph {
 	n := len(p.Steps)
 	g := &Graph{
-		Index: make(map[string]int, n), Next: make([][]int, n), Previous: make([][]int, n),
+		Index: make(map[string]int, n), Variables: make(map[string]int, n),
+		Next: make([][]int, n), Previous: make([][]int, n),
 		Ancestors: make([]*big.Int, n), Reachable: make([]bool, n),
 	}
 	for i, step := range p.Steps {
-		g.Index[step.ID], g.Ancestors[i] = i, new(big.Int)
+		g.Index[step.ID], g.Variables[Variable(step.ID)], g.Ancestors[i] = i, i, new(big.Int)
 	}
 	waiting := make([]int, n)
 	for i, step := range p.Steps {
 		for _, branch := range step.Branches {
 			for _, id := range branch.Targets {
-				if to, ok := g.Index[id]; ok && !slices.Contains(g.Previous[to], i) {
+				if to, ok := g.Index[id]; ok && (waiting[to] == 0 || g.Previous[to][waiting[to]-1] != i) {
 					g.Next[i], g.Previous[to] = append(g.Next[i], to), append(g.Previous[to], i)
 					waiting[to]++
 				}
@@ -67,19 +69,23 @@ func (p *Plan) cutLoops() {
 	for i, step := range p.Steps {
 		index[step.ID] = i
 	}
+	loops := 0
 	for i, step := range slices.Backward(p.Steps) {
 		for n := range step.Branches {
 			branch := &step.Branches[n]
 			back := slices.IndexFunc(branch.Targets, func(id string) bool {
-				return id != End && index[id] <= i && p.leads(index, id, step.ID, map[string]bool{})
+				return id != End && index[id] <= i && (loops > maxLoops || p.leads(index, id, step.ID, map[string]bool{}))
 			})
 			if back < 0 {
 				continue
 			}
+			if loops++; loops == maxLoops {
+				p.fail(branch.Line, "too-large", "Split the guide.", "the guide has %d or more loops", maxLoops)
+			}
 			p.warn(branch.Line, "cycle", "Conclude here instead, saying when to run the guide again.",
 				"step %s goes back to step %s, which makes a cycle; a run stops there", step.ID, branch.Targets[back])
 			branch.Loop, branch.Targets = branch.Targets[back], []string{}
-			if branch.When == nil && n == 0 {
+			if branch.When == nil && n == 0 && loops < maxLoops {
 				// "Repeat steps 1 to 3 for each node" does not end the guide.
 				branch.Targets = []string{End}
 				if i+1 < len(p.Steps) && !p.leads(index, p.Steps[i+1].ID, step.ID, map[string]bool{}) {

@@ -238,7 +238,7 @@ func assignIDs(drafts []*draft) {
 var verbs = struct{ instructs, changes pattern }{
 	instructs: lazy(`(?im)(^|[.:,] |then |(you|we) (can|should|must|may|might|need to|will need to)( need to| want to| also)? |please )` +
 		`(check|verify|look|run|ensure|make sure|review|confirm|inspect|examine|investigate|find|get|list|open|log ?in|ssh|go|try|use` +
-		`|retry|re-?run|test|validate|collect|gather|retrieve|read|note|record|notify|tell|analy[sz]e|decide|summari[sz]e|follow|compare|identify|determine|search|query|describe|contact|escalate|page|conclude|consider|` + changeVerbs + `)\b`),
+		`|retry|re-?run|test|validate|assess|evaluate|collect|gather|retrieve|read|note|record|notify|tell|analy[sz]e|decide|summari[sz]e|follow|compare|identify|determine|search|query|describe|contact|escalate|page|conclude|consider|` + changeVerbs + `)\b`),
 	changes: lazy(`(?i)^(then |now |manually |please )*(` + changeVerbs + `)\b`),
 }
 

@@ -56,6 +56,7 @@ func (c *compiler) template(language, text string) (segments []Segment) {
 
 // isPlaceholder tells a placeholder from the same spelling in jsonpath, awk, a regular expression or a comparison.
 func (c *compiler) isPlaceholder(language string, form int, before, name, after string) bool {
+	before, after = before[max(0, len(before)-maxLookBack):], after[:min(len(after), maxLookBack)]
 	line := before[strings.LastIndex(before, "\n")+1:]
 	declared := c.declared[Key(name)]
 	hasSuffix := func(suffixes ...string) bool {

@@ -9,7 +9,7 @@ import (
 
 var (
 	vagueWord = lazy(`(?i)\b((is|are|was|were|looks?|seems?|appears?|stays?|remains?|gets?|becomes?)( to be)?( not| still| very| too| \w+ly)* ` +
-		`(high|low|slow|large|big|small|long|bad|wrong|odd|off|weird|strange|fine|ok|okay|good|elevated|significant|excessive|reasonable` +
+		`(high|low|slow|large|big|small|long|bad|odd|off|weird|strange|fine|ok|okay|good|elevated|significant|excessive|reasonable` +
 		`|acceptable|abnormal|unusual|suspicious)\b($|[^-])|too (many|much|few|high|low|long|slow|often)|a lot|lots of|for a while` +
 		`|\b(high|large|significant|excessive|unusual|abnormal) (number|amount|rate|latency|load|increase|spike))`)
 	measured   = lazy("[0-9`]|(?i)threshold|limit|than|SL[AO]")
@@ -53,7 +53,7 @@ func (m *mentor) action(step *guide.Step) {
 	switch {
 	case emptyOrder().MatchString(strings.Join(strings.Fields(opening), " ")) && (step.Number != "" || text == opening) && !concrete().MatchString(text):
 		m.report(step.Line, "no-action", fix, "step %s says only %q", step.ID, strings.Join(strings.Fields(opening), " "))
-	case !step.Heading || step.Number == "" || concrete().MatchString(text):
+	case !step.Heading || step.Number == "" || !strings.Contains(strings.ToLower(firstLine(step.Text)), "step") || concrete().MatchString(text):
 	case text == "" || !guide.Instructs(strings.ReplaceAll(text, "Go to", "")) && !guide.Instructs(step.Title):
 		m.report(step.Line, "no-action", fix, "step %s does not ask for anything", step.ID)
 	case m.mostlyRuns() && asksToCheck().MatchString(text):

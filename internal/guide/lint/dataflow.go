@@ -49,7 +49,7 @@ func (m *mentor) parameters() {
 			if prose == "" {
 				prose = guide.Key(fenced().ReplaceAllString(text, ""))
 			}
-			if !strings.Contains(prose, strings.TrimSuffix(guide.Key(p.Name), "name")) {
+			if !strings.Contains(prose, strings.TrimSuffix(guide.Key(p.Name), "name")) && !strings.Contains(text, p.Name+"=") {
 				m.report(m.lineOf(use, spelled), "missing-parameter", "Set it in an earlier step, or declare it under `parameters:` in the front matter.",
 					"nothing sets %s or says where its value comes from", spelled)
 			}

@@ -53,6 +53,7 @@ var Rules = []Rule{
 	{"unreachable", ControlFlow, "No path leads to a step"},
 	{"cycle", ControlFlow, "A jump goes back to a step that leads here again"},
 	{"no-steps", Structure, "The guide is empty"},
+	{"too-large", Structure, "The guide is over one of the compiler's limits"},
 	{"no-title", Structure, "The guide has no title"},
 	{"empty-section", Structure, "A section of the procedure is empty or unfinished"},
 	{"duplicate-step", Structure, "Two steps share a number"},

@@ -19,7 +19,7 @@ func (m *mentor) controlFlow() {
 		ends := slices.Contains(last.Targets, guide.End)
 		switch {
 		case !last.Implicit || len(last.Targets) == 0:
-		case first.When != nil && ends && (exact || step.Number != "" && step.Heading):
+		case first.When != nil && ends && (exact || step.Number != "" && step.Heading && !strings.Contains(step.Text, "\n#")):
 			m.report(first.Line, "no-next-step", fix, "step %s does not say what to do if its condition does not hold", step.ID)
 		case len(step.Branches) == 2 && slices.Equal(first.Targets, last.Targets) && first.Loop == "" && first.Conclusion == "" &&
 			step.Heading && first.After == len(step.Actions) && len(step.Prose) < 2:

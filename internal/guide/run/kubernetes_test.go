@@ -30,7 +30,9 @@ func TestKubernetes(t *testing.T) {
 	kubectl(t, "apply", "-f", "testdata/crd.yaml")
 	kubectl(t, "wait", "--for=condition=established", "crd", "--all")
 	kubectl(t, "apply", "-f", "testdata/cluster.yaml")
-	replicas := func() string { return kubectl(t, "-n", "shop", "get", "deploy", "web", "-o", "jsonpath={.spec.replicas}") }
+	replicas := func() string {
+		return kubectl(t, "-n", "shop", "get", "deploy", "web", "-o", "jsonpath={.spec.replicas}")
+	}
 
 	runner := run.Runner{Settings: run.DefaultSettings(), Rules: shell.BuiltinRules(), Journal: &journal{}}
 	runner.Sources = run.Live(registry.New(nil), runner.Rules)

@@ -40,13 +40,8 @@ func (r *reading) scope(name string) (any, error) {
 		}
 		return entry.Field(name)
 	}
-	if name == guide.Variable(r.step.ID) {
-		return r.latest(r.step)
-	}
-	for _, id := range r.step.Needs {
-		if name == guide.Variable(id) {
-			return r.latest(r.Plan.Steps[r.graph.Index[id]])
-		}
+	if i, isStep := r.graph.Variables[name]; isStep {
+		return r.latest(r.Plan.Steps[i])
 	}
 	if r.Plan.Parameter(name) != nil {
 		return r.parameter(name)

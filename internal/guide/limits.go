@@ -1,0 +1,17 @@
+package guide
+
+// Each limit is far above any real guide, and keeps some part of compiling from growing quadratically.
+const (
+	// maxGuideBytes is five times the longest real guide seen, and holds 10,000 short steps.
+	maxGuideBytes = 1 << 20
+	// maxNesting bounds lists and quotes inside each other.
+	maxNesting = 64
+	// maxBlockBytes bounds one query or script.
+	maxBlockBytes = 64 << 10
+	// maxLookBack is how much of its line is read to tell whether something is a placeholder.
+	maxLookBack   = 1 << 10
+	maxParameters = 200
+	maxLoops      = 100
+	// maxJumps counts the steps named by all jumps and parallel ranges together.
+	maxJumps = 30_000
+)
