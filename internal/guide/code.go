@@ -60,16 +60,19 @@ var looks = struct {
 	powerShellPrompt: lazy(`^\s*PS( [^>]*)?> ?`),
 	sql: lazy(`(?is)^(select\s.*\bfrom\b|select\s+[\w.]+\(|with\s+(recursive\s+)?\w+(\(.*\))?\s+as\s*\(|insert into|delete from` +
 		`|update \S+ set|(alter|drop|create) (table|index|system|role|user|database)|explain (analyze |\(.*\) )?select|show \w+;)`),
-	promQL:           lazy(`^\(*((sum|avg|min|max|count|topk|bottomk|rate|irate|increase|absent|histogram_quantile|\w+_over_time)\s*(\(|by\b|without\b)|[a-zA-Z_:][\w:]*\{\s*\w+\s*[=!]~?=?\s*["'])`),
-	logQL:            lazy(`\{\s*\w+\s*[=!]~?\s*"[^\n]*\}\s*(\|[=~ ]|![=~] ?")`),
-	kusto:            lazy(`(?s)^(let \w+ ?=.*|[A-Za-z][\w.()'"]*)\s*\|\s*(where|summarize|project|extend|take)\s`),
-	powerShell:       lazy(`^(\$\w+\s+=|(Get|Set|New|Remove|Test|Invoke|Start|Stop|Restart|Import|Add)-[A-Z])`),
-	http:             lazy(`^(GET|HEAD|POST|PUT|PATCH|DELETE) \S+`),
-	assignment:       lazy(`^((export|local|declare|readonly) )?[A-Za-z_]\w*=|^(for \w+ in |while |if \[|until )`),
-	command:          lazy(`^([a-z_./~$<("][^\s:]*|\[\[?|[A-Za-z_]\w*=\S*|\{[\w{].*)(\s|$)`),
-	output:           lazy(`^([A-Z][A-Z_()%/-]+( [A-Z]+)?(\s{2,}|\t)[A-Z%]|\.\.\.|[-=+]{4,}|(?i:(example |sample )?output|error|warning|name):|[A-Z][a-z]+:?\s+\S|[a-z]\w*: \S)`),
-	introducesOutput: lazy(`(?i)\b(output|result|response|message|error)s?( (\w+ ){0,4}(like|similar to|to)( this| the following)?| (is|example))?:?$`),
-	sqlToken:         lazy(`(?s)--[^\n]*|/\*.*?\*/|'[^']*'|"[^"]*"|\$\$.*?\$\$|;`),
+	promQL: lazy(`^\(*((sum|avg|min|max|count|topk|bottomk|rate|irate|increase|absent|histogram_quantile` +
+		`|\w+_over_time)\s*(\(|by\b|without\b)|[a-zA-Z_:][\w:]*\{\s*\w+\s*[=!]~?=?\s*["'])`),
+	logQL:      lazy(`\{\s*\w+\s*[=!]~?\s*"[^\n]*\}\s*(\|[=~ ]|![=~] ?")`),
+	kusto:      lazy(`(?s)^(let \w+ ?=.*|[A-Za-z][\w.()'"]*)\s*\|\s*(where|summarize|project|extend|take)\s`),
+	powerShell: lazy(`^(\$\w+\s+=|(Get|Set|New|Remove|Test|Invoke|Start|Stop|Restart|Import|Add)-[A-Z])`),
+	http:       lazy(`^(GET|HEAD|POST|PUT|PATCH|DELETE) \S+`),
+	assignment: lazy(`^((export|local|declare|readonly) )?[A-Za-z_]\w*=|^(for \w+ in |while |if \[|until )`),
+	command:    lazy(`^([a-z_./~$<("][^\s:]*|\[\[?|[A-Za-z_]\w*=\S*|\{[\w{].*)(\s|$)`),
+	output: lazy(`^([A-Z][A-Z_()%/-]+( [A-Z]+)?(\s{2,}|\t)[A-Z%]|\.\.\.|[-=+]{4,}|(?i:(example |sample )?output|error` +
+		`|warning|name):|[A-Z][a-z]+:?\s+\S|[a-z]\w*: \S)`),
+	introducesOutput: lazy(`(?i)\b(output|result|response|message|error)s?( (\w+ ){0,4}(like|similar to|to)( this| the following)?` +
+		`| (is|example))?:?$`),
+	sqlToken: lazy(`(?s)--[^\n]*|/\*.*?\*/|'[^']*'|"[^"]*"|\$\$.*?\$\$|;`),
 }
 
 // snippet is something to run, found in a block of code.
@@ -274,11 +277,12 @@ func statements(text string, line int) (found []snippet) {
 
 var promQL = struct{ sample, foreign, comment, unfinished, continues pattern }{
 	// A sample is a line of output. A shell's prompt or a // comment is no part of the query.
-	sample:     lazy(`^\s*[\w:]+\{.*\} -?[\d.e+]+\s*$`),
-	foreign:    lazy(`^\s*(\$ |//.*)`),
-	comment:    lazy(`(^|\s)#[^"']*$`),
-	unfinished: lazy(`([-+*/%^<>=,]|\b(and|or|unless|bool|by|without|offset|group_left|group_right)|\b(on|ignoring|group_left|group_right)\s*\([^()]*\))$`),
-	continues:  lazy(`^([-+*/%^<>=!@({\[]|(and|or|unless|by|without|offset)\b)`),
+	sample:  lazy(`^\s*[\w:]+\{.*\} -?[\d.e+]+\s*$`),
+	foreign: lazy(`^\s*(\$ |//.*)`),
+	comment: lazy(`(^|\s)#[^"']*$`),
+	unfinished: lazy(`([-+*/%^<>=,]|\b(and|or|unless|bool|by|without|offset|group_left|group_right)|\b(on|ignoring|group_left` +
+		`|group_right)\s*\([^()]*\))$`),
+	continues: lazy(`^([-+*/%^<>=!@({\[]|(and|or|unless|by|without|offset)\b)`),
 }
 
 // expressions cuts PromQL where one whole expression ends and the next line starts another.

@@ -2,13 +2,13 @@ package guide
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sort"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
@@ -83,6 +83,9 @@ func Parse(name string, data []byte) (*Document, error) {
 		return nil, fmt.Errorf("%s: not text; save the guide as Markdown in UTF-8", name)
 	}
 	content := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(strings.ToValidUTF8(string(data), "\ufffd"))
+	if strings.Contains(content, "\x1b[") {
+		content = ansi.Strip(content) // pasted from a terminal
+	}
 	doc := &Document{Name: name, Lines: strings.Split(content, "\n")}
 	lines, err := doc.prepare()
 	if err != nil {
@@ -114,7 +117,7 @@ func (d *Document) prepare() ([]string, error) {
 	for i := start; i < len(lines); i++ {
 		line := d.Lines[i]
 		if markers := markup.nesting().FindString(line); len(strings.Fields(strings.ReplaceAll(markers, ">", "> "))) > maxNesting {
-			return nil, fmt.Errorf("%d: %w", i+1, errors.New("lists or quotes are nested too deeply"))
+			return nil, fmt.Errorf("%d: lists or quotes are nested too deeply", i+1)
 		}
 		if strings.Contains(line, "<") {
 			line = markup.pluginOpen().ReplaceAllString(line, "$1~~~~plugin")

@@ -9,7 +9,8 @@ import (
 const (
 	// clauseStart keeps "do not proceed to step 3" and "before you go to step 3" from being jumps.
 	clauseStart = `(?i)(?:^|[,:;(—–→⟧]\s*|[-=]>\s*|\s-\s|\b(?:then|and|so)\s+)` +
-		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|(?:you|we) (?:can|should|may|must|need to)(?: safely| now)?)\s+)*`
+		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|(?:you|we) (?:can|should|may|must|need to)(?: safely` +
+		`| now)?)\s+)*`
 	stepNumber = `#?\d+(?:\.\d+)*[a-z]?\b(?:⟨[^⟩]*⟩)?(?: \([^()]*\))?`
 	stepList   = `steps? ?` + stepNumber + `(?:(?:\s*[-–—&+/]\s*|,? (?:and|through|thru|to) |, )(?:steps? )?` + stepNumber + `)*`
 	goVerb     = `(?:go|goto|proceed|continue|skip|jump|move|head|return|advance|loop|carry on|resume|start (?:over|again)|restart)` +
@@ -30,12 +31,15 @@ var english = struct {
 	next: lazy(clauseStart + `(` + goVerb + ` (?:to|with) the (?:(?:next|following|remaining) (?:step|section|check)|steps? below)` +
 		`|(?:continue|proceed|carry on|move on|go on|keep going)(?: below)?[.!]?$)`),
 	concludes: lazy(clauseStart + `((?:conclude(?: that| with)?\b\s*[:,—–-]?|(?:conclusion|verdict)\s*:)\s*(.*))`),
-	stops: lazy(clauseStart + `((?:stop|(?:stop|end|finish|exit)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook|troubleshooting|procedure))+)` +
+	stops: lazy(clauseStart + `((?:stop|(?:stop|end|finish|exit)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook` +
+		`|troubleshooting|procedure))+)` +
 		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you(?:'re|’re| are)|we(?:'re|’re| are)) (?:done|finished)|done[.!]?$` +
-		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there is )?nothing (?:more |else |further )?to do` +
+		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there is )?nothing (?:more ` +
+		`|else |further )?to do` +
 		`|(?:close|resolve) the (?:incident|alert|ticket)\b|mark the (?:incident|alert|ticket) (?:as )?(?:resolved|closed)` +
 		`|the (?:investigation|guide|runbook) (?:ends|is (?:over|complete|done|finished))|` + goVerb + ` to the end\b` +
-		`|(?:this|that) is (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion|false (?:alarm|positive)))`),
+		`|(?:this|that) is (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion` +
+		`|false (?:alarm|positive)))`),
 	escalates: lazy(clauseStart + `(escalate\b|page (?:the|an?) |hand (?:it |this )?(?:over|off)|the root cause is\b` +
 		`|the (?:issue|problem|incident) (?:is|has been) (?:resolved|fixed|over|mitigated)` +
 		`|(?:we|you)(?: have|['’]ve) found the (?:root )?cause|(?:the alert|it) is a false (?:alarm|positive))`),
@@ -46,8 +50,9 @@ var english = struct {
 	elsewhere: lazy(`(?i)^(⟨⟩| (of|in|from) (the |that )?(\S+ ){0,5}(guide|runbook|document\w*|article|tsg|\S*⟨⟩)| (data|output|results?)\b|'s)`),
 	number:    lazy(`(?i)(\d+(?:\.\d+)*[a-z]?)\b|[-–—]|\b(?:through|thru|to)\b`),
 
-	condition: lazy(`(?i)(?:^(?:(?:but|and|however|otherwise|else|or|next|then|finally),? )?(?:only )?(if|when|unless|in case|should)|(?:[,;:–—(] ?|\s- |\band,? |\bbut )(?:only )?(if|unless)) `),
-	trailing:  lazy(`(?i)^(?:[^,]*?),? (?:only )?(if|unless|when) (.+)$`),
+	condition: lazy(`(?i)(?:^(?:(?:but|and|however|otherwise|else|or|next|then|finally),? )?(?:only )?(if|when|unless|in case|should)` +
+		`|(?:[,;:–—(] ?|\s- |\band,? |\bbut )(?:only )?(if|unless)) `),
+	trailing: lazy(`(?i)^(?:[^,]*?),? (?:only )?(if|unless|when) (.+)$`),
 	otherwise: lazy(`(?i)^(otherwise|else|or else|failing that|in (all|any) other cases?|(anything|everything) else` +
 		`|if (neither|none)( of (these|those|them|the above))?( (appl\w+|holds?|match\w*|is true))?\s*[,:→])`),
 	yes:   lazy(`(?i)^(if (so|yes|true|(it|they|there) (is|are|does|do|has|have|was|did))\s*(,|:|then\b|→|->)|yes\s*[,:→–—-])`),
@@ -78,7 +83,7 @@ type directive struct {
 	// text is a section's name, or what is concluded.
 	text     string
 	parallel bool
-	// aside is true for "see step 3", which is a jump only after a condition.
+	// aside is true for "see step 3" or a remark in brackets, which is a jump only after a condition.
 	aside bool
 	// reminds is true for "complete step 1", which is no jump if that step lies behind.
 	reminds bool
@@ -149,7 +154,8 @@ func readJump(s sentence, matches ...[]int) (d directive, ok bool) {
 		d.steps = s.text[d.end+at[4] : d.end+at[5]]
 		return d, true
 	}
-	d.aside = verb == "see" || verb == "use" || verb == "check" && !english.parallel.matches(s.text)
+	d.aside = verb == "see" || verb == "use" || verb == "check" && !english.parallel.matches(s.text) ||
+		strings.HasSuffix(s.text[:d.at], "(")
 	d.reminds = slices.Contains([]string{"complete", "do", "follow", "perform", "run", "execute"}, verb) && !strings.Contains(s.text, "again")
 	// One cannot go to two places in turn.
 	both := verb != "continue" && english.jump.matches(s.text) && strings.Contains(d.steps, " and ")

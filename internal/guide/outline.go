@@ -26,7 +26,8 @@ var headings = struct{ context, background, diagnosis, mitigation, step, numbere
 		`|architecture|definitions?|what (is|are|does|it)\b.*|why\b.*|how .* works?|.* overview|failure\b.*|error\b.*)$`),
 	diagnosis: lazy(`^((initial|possible|first|quick|basic|detailed|how to) )?(diagnos\w+|troubleshoot\w*|investigat\w+|triage|checks?` +
 		`|playbook|runbook|procedure|steps|debug\w*|workflow|verif\w+|validation|instructions)\b`),
-	mitigation: lazy(`^((possible|recommend(ed)?|suggested|quick|immediate|how to|when to) )?(mitigat\w+|resol\w+|remed\w+|fix\w*|solutions?|workarounds?` +
+	mitigation: lazy(`^((possible|recommend(ed)?|suggested|quick|immediate|how to|when to) )?(mitigat\w+|resol\w+|remed\w+|fix\w*` +
+		`|solutions?|workarounds?` +
 		`|recover\w*|actions?|escalat\w+|roll ?back|conclusion)\b`),
 	step:      lazy(`(?i)^[^\pL\pN]*(?:optional\W+)?step\s*#?(\d+(?:\.\d+)*[a-z]?)\b\s*[-–—:.)]*\s*(.*)$`),
 	numbered:  lazy(`^\(?(\d+(?:\.\d+)*[a-z]?)(?:[.):]|\s+[-–—])\s+(.*)$|^(\d{1,2}(?:\.\d+)*)\s+(\p{Lu}.*)$`),

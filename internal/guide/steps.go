@@ -63,7 +63,7 @@ func (d *divider) visit(s *section, inherited role, top bool) {
 		own = inherited
 	}
 	switch {
-	case own == context && !(number != "" && headings.step.matches(s.title)):
+	case own == context && !headings.step.matches(s.title):
 		if d.hasCommands(s.blocks, Shell) {
 			d.asides = append(d.asides, s)
 		}
@@ -238,7 +238,8 @@ func assignIDs(drafts []*draft) {
 var verbs = struct{ instructs, changes pattern }{
 	instructs: lazy(`(?im)(^|[.:,] |then |(you|we) (can|should|must|may|might|need to|will need to)( need to| want to| also)? |please )` +
 		`(check|verify|look|run|ensure|make sure|review|confirm|inspect|examine|investigate|find|get|list|open|log ?in|ssh|go|try|use` +
-		`|retry|re-?run|test|validate|assess|evaluate|collect|gather|retrieve|read|note|record|notify|tell|analy[sz]e|decide|summari[sz]e|follow|compare|identify|determine|search|query|describe|contact|escalate|page|conclude|consider|` + changeVerbs + `)\b`),
+		`|retry|re-?run|test|validate|assess|evaluate|collect|gather|retrieve|read|note|record|notify|tell|analy[sz]e|decide|summari[sz]e` +
+		`|follow|compare|identify|determine|search|query|describe|contact|escalate|page|conclude|consider|` + changeVerbs + `)\b`),
 	changes: lazy(`(?i)^(then |now |manually |please )*(` + changeVerbs + `)\b`),
 }
 

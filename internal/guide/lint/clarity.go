@@ -13,16 +13,19 @@ var (
 		`|acceptable|abnormal|unusual|suspicious)\b($|[^-])|too (many|much|few|high|low|long|slow|often)|a lot|lots of|for a while` +
 		`|\b(high|large|significant|excessive|unusual|abnormal) (number|amount|rate|latency|load|increase|spike))`)
 	measured   = lazy("[0-9`]|(?i)threshold|limit|than|SL[AO]")
-	emptyOrder = lazy(`(?i)^((try to|please) )?(investigate|look (into|around|at)|debug|fix|handle|resolve|troubleshoot|check|figure out|deal with|identify)` +
-		`( (the|this|that|it|things?|everything|stuff|further|issues?|problems?|root|cause|and|resolve|fix|what|is|going|on|wrong|as|needed|appropriate|if))*\.?$`)
+	emptyOrder = lazy(`(?i)^((try to|please) )?(investigate|look (into|around|at)|debug|fix|handle|resolve|troubleshoot|check` +
+		`|figure out|deal with|identify)` +
+		`( (the|this|that|it|things?|everything|stuff|further|issues?|problems?|root|cause|and|resolve|fix|what|is|going|on|wrong|as` +
+		`|needed|appropriate|if))*\.?$`)
 	concrete    = lazy("`|\\]\\(|\\]\\[|https?:|~~~|<PLUGIN|\n {4}|\n\\s*([-*+]|\\d+\\.) |\\|")
 	asksToCheck = lazy(`(?i)^(check|verify|query|measure|look at|inspect|examine|get|find)\b`)
 	itemMarker  = lazy(`^\s*\d+[.)]\s*`)
 )
 
 func (m *mentor) clarity() {
+	mostlyRuns := m.mostlyRuns()
 	for _, step := range m.plan.Steps {
-		m.action(step)
+		m.action(step, mostlyRuns)
 		for _, c := range step.Prose {
 			if word := vagueWord().FindString(c.Text); word != "" && !measured().MatchString(c.Text) {
 				m.report(c.Line, "vague-condition", "Give the number that decides it, best as an expression such as `rows[0].value > 0.9`.",
@@ -41,7 +44,7 @@ func body(step *guide.Step) string {
 	return strings.TrimSpace(rest)
 }
 
-func (m *mentor) action(step *guide.Step) {
+func (m *mentor) action(step *guide.Step, mostlyRuns bool) {
 	text := body(step)
 	steers := slices.ContainsFunc(step.Branches, func(b guide.Branch) bool { return b.When != nil || b.Conclusion != "" || len(b.Targets) > 1 })
 	if len(step.Actions) > 0 || steers || unfinished().MatchString(text) {
@@ -56,7 +59,7 @@ func (m *mentor) action(step *guide.Step) {
 	case !step.Heading || step.Number == "" || !strings.Contains(strings.ToLower(firstLine(step.Text)), "step") || concrete().MatchString(text):
 	case text == "" || !guide.Instructs(strings.ReplaceAll(text, "Go to", "")) && !guide.Instructs(step.Title):
 		m.report(step.Line, "no-action", fix, "step %s does not ask for anything", step.ID)
-	case m.mostlyRuns() && asksToCheck().MatchString(text):
+	case mostlyRuns && asksToCheck().MatchString(text):
 		m.report(step.Line, "no-action", fix, "step %s asks for a check but, unlike the others, gives no way to make it", step.ID)
 	}
 }

@@ -122,12 +122,15 @@ func (m *mentor) mentions(position int, step *guide.Step) {
 			continue
 		}
 		for _, found := range fromStep().FindAllStringSubmatch(line, -1) {
-			from := slices.IndexFunc(m.plan.Steps, func(s *guide.Step) bool { return s.Number == found[1] || s.Number == found[1]+".1" })
+			from, exists := m.graph.Index[found[1]]
+			if !exists {
+				from, exists = m.graph.Index[found[1]+".1"]
+			}
 			switch {
 			case found[2] != "":
-			case from < 0:
+			case !exists:
 				m.report(step.Line+n, "unknown-source", "Name the step that gives it.", "%q names a step that does not exist", found[0])
-			case from > position && m.plan.Graph().Ancestors[position].Bit(from) == 0:
+			case from > position && m.graph.Ancestors[position].Bit(from) == 0:
 				m.report(step.Line+n, "wrong-source", "Name an earlier step, or reorder the steps.", "%q names a step that has not run yet", found[0])
 			}
 		}

@@ -114,6 +114,7 @@ func Document(doc *guide.Document, heading string, rules *shell.Rules) ([]Findin
 		for _, problem := range m.plan.Problems {
 			m.report(problem.Line, problem.Rule, problem.Fix, "%s", problem.Message).Fatal = problem.Fatal
 		}
+		m.graph = m.plan.Graph()
 		m.clarity()
 		m.queries()
 		m.dataFlow()
@@ -130,6 +131,7 @@ func Document(doc *guide.Document, heading string, rules *shell.Rules) ([]Findin
 type mentor struct {
 	doc      *guide.Document
 	plan     *guide.Plan
+	graph    *guide.Graph
 	findings []Finding
 }
 

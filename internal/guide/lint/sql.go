@@ -15,12 +15,15 @@ var (
 	// otherDialect marks the rest, on which SQLite's parser has no say.
 	otherDialect = lazy(`\b(interval|ilike|within group|distinct on|lateral|tablesample|at time zone|similar to|fetch (first|next)|top \d` +
 		`|for (update|share)|array|qualify|rollup|grouping sets|separator|div|force index|use index|into|only|final|prewhere)\b` +
-		`|\b(extract|substring|position|trim|overlay|any|all|some|left|right|if|convert|isnull)\s*\(|[~@^#\[]|<=>|\)\s*(as\s+)?\w+\s*\(\s*\w+\s*[,)]|^\(|union( all)?\s*\(`)
+		`|\b(extract|substring|position|trim|overlay|any|all|some|left|right|if|convert|isnull)\s*\(|[~@^#\[]|<=>` +
+		`|\)\s*(as\s+)?\w+\s*\(\s*\w+\s*[,)]|^\(|union( all)?\s*\(`)
 	parsedHere = lazy(`^(select|with)\b`)
 	// otherStatement is the start of a statement that some dialect has.
 	otherStatement = lazy(`^\(|^(insert|update|delete|merge|replace|create|alter|drop|truncate|grant|revoke|vacuum|analyze|reindex|cluster|refresh` +
-		`|kill|flush|optimize|checkpoint|rename|pause|resume|reload|start|stop|show|explain|values|table|describe|desc|pragma|set|reset|begin|commit` +
-		`|rollback|end|use|call|do|copy|lock|declare|exec|execute|prepare|comment|check|repair|purge|change|attach|listen|notify|discard|system|dbcc)\b`)
+		`|kill|flush|optimize|checkpoint|rename|pause|resume|reload|start|stop|show|explain|values|table|describe|desc|pragma|set|reset` +
+		`|begin|commit` +
+		`|rollback|end|use|call|do|copy|lock|declare|exec|execute|prepare|comment|check|repair|purge|change|attach|listen|notify|discard` +
+		`|system|dbcc)\b`)
 )
 
 // checkSQL has SQLite parse a query, without running it, unless it is plainly in another dialect.

@@ -63,8 +63,10 @@ func (m *mentor) fence(action *guide.Action) {
 	if !strings.HasPrefix(strings.TrimSpace(m.doc.Lines[action.Line-1]), firstLine(action.Text)) {
 		return // a transcript with prompts is rightly tagged as a session
 	}
-	finding := m.report(action.Fence, "fence-language", "Tag the block `"+action.Language+"`.", "this block holds %s, but its tag does not say so", action.Language)
-	if old := "```" + action.Tag; strings.HasSuffix(strings.TrimSpace(m.doc.Lines[action.Fence-1]), old) && !strings.Contains(m.doc.Lines[action.Fence-1], "````") {
+	finding := m.report(action.Fence, "fence-language", "Tag the block `"+action.Language+"`.",
+		"this block holds %s, but its tag does not say so", action.Language)
+	opening := strings.TrimSpace(m.doc.Lines[action.Fence-1])
+	if old := "```" + action.Tag; strings.HasSuffix(opening, old) && !strings.Contains(opening, "````") {
 		finding.Edit = &Edit{Line: action.Fence, Old: old, New: "```" + action.Language}
 	}
 }

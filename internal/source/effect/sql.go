@@ -43,17 +43,21 @@ func OfSQL(text string) Effect {
 // OfUnguardedSQL classes statements that a client such as psql will send with
 // full rights, where any function that is not known may write.
 func OfUnguardedSQL(text string) Effect {
-	// Dialects disagree on where a string with a backslash or a dollar quote ends.
-	if strings.Contains(text, `\'`) || strings.Contains(text, "$$") || strings.Contains(text, `"(`) {
-		return Unknown
+	// Dialects disagree on where strings and comments end, so every semicolon is taken to end a statement.
+	worst := Read
+	for statement := range strings.SplitSeq(text, ";") {
+		worst = Worst(worst, ofSQL(statement, sqlWords().harmless.MatchString))
 	}
-	return ofSQL(text, sqlWords().harmless.MatchString)
+	if slices.ContainsFunc([]string{`\'`, `\"`, "$$", `"(`, "--", "/*", "#"}, func(mark string) bool { return strings.Contains(text, mark) }) {
+		return Worst(worst, Unknown)
+	}
+	return worst
 }
 
 // BareSQL returns the statements in lower case, without comments or the contents of quotes.
 func BareSQL(text string) []string {
 	bare := sqlWords().quoted.ReplaceAllStringFunc(strings.ToLower(text), func(quoted string) string {
-		switch inside := quoted[1 : len(quoted)-1+strings.Count(quoted[:1], "-")]; {
+		switch inside := quoted[1 : len(quoted)-1]; {
 		case quoted[0] == '-' || quoted[0] == '/':
 			return " "
 		case quoted[0] != '\'' && sqlWords().acting.MatchString(inside) && strings.Contains(inside, "_"):
