@@ -59,7 +59,7 @@ var looks = struct {
 	sqlPrompt:        lazy(`^\s*(\w+[=-][#>]|mysql>|sqlite>) ?`),
 	powerShellPrompt: lazy(`^\s*PS( [^>]*)?> ?`),
 	sql: lazy(`(?is)^(select\s.*\bfrom\b|select\s+[\w.]+\(|with\s+(recursive\s+)?\w+(\(.*\))?\s+as\s*\(|insert into|delete from` +
-		`|update \S+ set|(alter|drop|create) (table|index|system|role|user|database)|explain (analyze |\(.*\) )?select|show \w+;)`),
+		`|update \S+ set|(alter|drop|create) (table|index|system|role|user|database)|explain (analyze |\(.*\) )?select|show \w+;|set \w+ to )`),
 	promQL: lazy(`^\(*((sum|avg|min|max|count|topk|bottomk|rate|irate|increase|absent|histogram_quantile` +
 		`|\w+_over_time)\s*(\(|by\b|without\b)|[a-zA-Z_:][\w:]*\{\s*\w+\s*[=!]~?=?\s*["'])`),
 	logQL:      lazy(`\{\s*\w+\s*[=!]~?\s*"[^\n]*\}\s*(\|[=~ ]|![=~] ?")`),

@@ -81,7 +81,7 @@ func (r *run) lookUp(p guide.Parameter) (text string, found bool) {
 func (r *run) label(name string) (string, bool) {
 	key := guide.Key(name)
 	short := key
-	for _, prefix := range []string{"valueof", "your", "my", "the", "affected"} {
+	for _, prefix := range []string{"valueof", "your", "my", "the", "affected", "alert"} {
 		short = strings.TrimPrefix(short, prefix)
 	}
 	for _, suffix := range []string{"fromalert", "fromthealert", "label", "name"} {

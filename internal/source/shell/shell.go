@@ -173,7 +173,11 @@ func (p *process) result(runner *interp.Runner, code int) source.Result {
 	var row []any
 	for _, name := range p.command.Sets {
 		if variable := runner.Vars[name]; variable.IsSet() {
-			result.Columns, row = append(result.Columns, name), append(row, variable.String())
+			value := variable.String()
+			if variable.Kind == expand.Indexed {
+				value = strings.Join(variable.List, " ") // later steps get an array as its words
+			}
+			result.Columns, row = append(result.Columns, name), append(row, value)
 		}
 	}
 	if row != nil {
