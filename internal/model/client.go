@@ -1,0 +1,163 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/hashicorp/go-retryablehttp"
+	"github.com/tidwall/gjson"
+
+	"github.com/inquest-dev/inquest/internal/redact"
+)
+
+const (
+	// A request is tried again this often on 429, 5xx and transport errors, after any Retry-After.
+	retries = 3
+	// maxResponse is far above any reply that a budget allows.
+	maxResponse = 4 << 20
+	maxExcerpt  = 300
+)
+
+// Cache keeps replies by the key of their question.
+type Cache interface {
+	ModelReply(ctx context.Context, key string) (reply string, found bool, err error)
+	SaveModelReply(ctx context.Context, key, reply string) error
+}
+
+// Client talks to one model. It is safe for concurrent use.
+type Client struct {
+	settings Settings
+	cache    Cache // may be nil
+	http     *retryablehttp.Client
+	protocol protocol
+
+	mu     sync.Mutex
+	quirks quirks
+}
+
+// request is one call, in no protocol's terms.
+type request struct {
+	model    string
+	messages []Message
+	schema   *jsonschema.Schema
+	most     int
+}
+
+// response is one reply.
+type response struct {
+	text             string
+	tokensIn         int
+	tokensOut        int
+	refused, cutOff bool
+}
+
+// protocol spells requests and reads responses for one API.
+type protocol interface {
+	path() string
+	authorise(h http.Header, key string)
+	encode(r request, q quirks) map[string]any
+	decode(body gjson.Result) response
+}
+
+// NewClient returns a client for valid settings that name a model. The cache may be nil.
+func NewClient(s Settings, cache Cache) *Client {
+	c := &Client{settings: s, http: retryablehttp.NewClient(), protocol: chatCompletions{azure: s.hostIs("azure.com", "azure.us", "azure.cn")}}
+	if s.API == anthropic || s.API == "" && s.hostIs("anthropic.com") {
+		c.protocol = messagesAPI{}
+	}
+	if s.Cache {
+		c.cache = cache
+	}
+	c.http.Logger, c.http.RetryMax, c.http.RetryWaitMin = nil, retries, 200*time.Millisecond
+	c.http.ErrorHandler, c.http.CheckRetry = retryablehttp.PassthroughErrorHandler, shouldRetry
+	// A redirect would carry the key, and the prompt, to wherever it points.
+	c.http.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return c
+}
+
+// shouldRetry is the usual policy, but does not wait for a retry that would come after the deadline.
+func shouldRetry(ctx context.Context, resp *http.Response, err error) (bool, error) {
+	if deadline, bounded := ctx.Deadline(); bounded && resp != nil && retryablehttp.DefaultBackoff(0, 0, 0, resp) > time.Until(deadline) {
+		return false, nil
+	}
+	return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+}
+
+// send makes one call. If the server refuses a parameter, it learns to do without and tries again.
+func (c *Client) send(ctx context.Context, r request) (response, error) {
+	for {
+		c.mu.Lock()
+		q := c.quirks
+		c.mu.Unlock()
+		status, body, err := c.post(ctx, c.protocol.encode(r, q))
+		if err != nil {
+			return response{}, err
+		}
+		if status == http.StatusOK && gjson.ValidBytes(body) {
+			return c.protocol.decode(gjson.ParseBytes(body)), nil
+		}
+		if learnt := q.after(status, string(body)); learnt != q {
+			c.mu.Lock()
+			c.quirks = learnt
+			c.mu.Unlock()
+			continue
+		}
+		return response{}, fmt.Errorf("the server answered %d: %s", status, c.excerpt(body))
+	}
+}
+
+func (c *Client) post(ctx context.Context, payload map[string]any) (status int, body []byte, err error) {
+	address, err1 := url.Parse(c.settings.URL)
+	content, err2 := json.Marshal(payload)
+	key, err3 := c.settings.Key.Reveal()
+	if err := errors.Join(err1, err2, err3); err != nil {
+		return 0, nil, err
+	}
+	address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), c.protocol.path()) + c.protocol.path()
+	req, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(content))
+	if err != nil {
+		return 0, nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	c.protocol.authorise(req.Header, key)
+	resp, err := c.http.Do(req)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the URL may hold a key
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	defer resp.Body.Close()
+	body, err = io.ReadAll(io.LimitReader(resp.Body, maxResponse))
+	return resp.StatusCode, body, err
+}
+
+// excerpt is the gist of an error's body. Servers echo a key that they refuse.
+func (c *Client) excerpt(body []byte) string {
+	text := string(body)
+	if message := gjson.GetBytes(body, "error.message"); message.Exists() {
+		text = message.String()
+	}
+	if key, _ := c.settings.Key.Reveal(); key != "" {
+		text = strings.ReplaceAll(text, key, c.settings.Key.String())
+	}
+	return Shorten(redact.Text(strings.Join(strings.Fields(text), " ")), maxExcerpt)
+}
+
+// Shorten cuts a text to that many characters, and marks the cut.
+func Shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
