@@ -19,6 +19,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/diagnose"
 	"github.com/inquest-dev/inquest/internal/embed"
 	"github.com/inquest-dev/inquest/internal/guide/run"
+	"github.com/inquest-dev/inquest/internal/model"
 )
 
 const fileName = "inquest.yaml"
@@ -33,6 +34,7 @@ type Config struct {
 	Diagnosis diagnose.Settings `yaml:"diagnosis"`
 	Cases     recall.Config     `yaml:"cases"`
 	Embedder  embed.Config      `yaml:"embedder"`
+	Model     model.Settings    `yaml:"model"`
 	Guides    run.Settings      `yaml:"guides"`
 }
 
@@ -43,6 +45,7 @@ func defaults() Config {
 		Diagnosis: diagnose.DefaultSettings(),
 		Cases:     recall.Defaults(),
 		Embedder:  embed.Defaults(),
+		Model:     model.DefaultSettings(),
 		Guides:    run.DefaultSettings(),
 	}
 }
@@ -51,6 +54,9 @@ func defaults() Config {
 func (c *Config) environment() map[string]*string {
 	return map[string]*string{
 		"INQUEST_STORE":          &c.Store,
+		"INQUEST_MODEL_URL":      &c.Model.URL,
+		"INQUEST_MODEL":          &c.Model.Name,
+		"INQUEST_MODEL_KEY":      (*string)(&c.Model.Key),
 		"INQUEST_EMBEDDER":       &c.Embedder.Source,
 		"INQUEST_EMBEDDER_MODEL": &c.Embedder.Model,
 		"INQUEST_EMBEDDER_KEY":   &c.Embedder.Key,
@@ -61,7 +67,7 @@ func (c *Config) environment() map[string]*string {
 }
 
 func (c *Config) validate() error {
-	errs := []error{c.Cases.Validate(), c.Embedder.Validate()}
+	errs := []error{c.Cases.Validate(), c.Embedder.Validate(), c.Model.Validate()}
 	if c.Store == "" {
 		errs = append(errs, errors.New("store: give a file's path, or leave the key out"))
 	}

@@ -55,9 +55,9 @@ type request struct {
 
 // response is one reply.
 type response struct {
-	text             string
-	tokensIn         int
-	tokensOut        int
+	text            string
+	tokensIn        int
+	tokensOut       int
 	refused, cutOff bool
 }
 

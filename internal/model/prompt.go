@@ -59,7 +59,7 @@ func Tokens(text string) int {
 			quarters += 4
 		}
 	}
-	return quarters/4 + 1
+	return (quarters+3)/4 + 1 // and one for the end of its line
 }
 
 const (
