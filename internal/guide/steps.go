@@ -91,6 +91,9 @@ func (d *divider) whole(runbook *section) {
 	}
 	s := runbook.all()[i]
 	d.add(s, "", d.plan.Title, nil).end = runbook.end
+	if slices.ContainsFunc(d.doc.Lines[s.line-1:runbook.end], func(line string) bool { return strings.Contains(line, "://") }) {
+		return // it sends its reader to a runbook elsewhere
+	}
 	d.plan.warn(s.line, "no-action", "Add a Diagnosis section that says what to check.", "the guide describes a problem but asks for nothing")
 }
 
