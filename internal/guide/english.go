@@ -36,6 +36,7 @@ var english = struct {
 		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you(?:'re|’re| are)|we(?:'re|’re| are)) (?:done|finished)|done[.!]?$` +
 		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there is )?nothing (?:more ` +
 		`|else |further )?to do` +
+		`|end of (?:the )?(?:guide|runbook|procedure)|(?:this|that) (?:completes|concludes|ends) the (?:guide|runbook|investigation)` +
 		`|(?:close|resolve) the (?:incident|alert|ticket)\b|mark the (?:incident|alert|ticket) (?:as )?(?:resolved|closed)` +
 		`|the (?:investigation|guide|runbook) (?:ends|is (?:over|complete|done|finished))|` + goVerb + ` to the end\b` +
 		`|(?:this|that) is (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion` +
@@ -220,7 +221,7 @@ func readClause(s sentence, d directive, question *Condition) clause {
 var (
 	labelled     = lazy(`^(.+?) ?(?:→|->|=>)|^(?:For|On) ([^,]+), $`)
 	labelsOnly   = lazy(`(?i)^(next( steps?)?|then|note|important|action|result|outcome|finally|always)$`)
-	conditionEnd = lazy(`,\s|:(\s|$)|\sthen\s|\s*(→|->|=>)|\s[-–—]\s`)
+	conditionEnd = lazy(`[,;]\s|:(\s|$)|\sthen\s|\s*(→|->|=>)|\s[-–—]\s`)
 	listGoesOn   = lazy(`^, ([^,]{1,30}, )*([^,]{1,30} )?(and|or) [^,]+, `)
 )
 

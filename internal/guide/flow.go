@@ -42,6 +42,9 @@ func (c *compiler) connect(runbook *section) {
 	c.plan.Entry = f.ids(f.withGroup(-1, []int{0}))
 }
 
+var notParallel = lazy(`(?i)(\b(not|never|cannot|avoid)|n['’]t) ([\w,]+ ){0,6}(in parallel|concurrently|simultaneously` +
+	`|at the same time|at once|together|independent)`)
+
 // declaredGroups finds statements such as "Steps 2 and 3 can run in parallel", wherever they stand.
 func (f *flow) declaredGroups(runbook *section) {
 	for _, s := range runbook.all() {
@@ -52,7 +55,7 @@ func (f *flow) declaredGroups(runbook *section) {
 			from := max(0, slices.IndexFunc(f.drafts, func(d *draft) bool { return d.end >= b.line }))
 			for _, each := range sentences(b) {
 				list := english.list().FindString(each.text)
-				if !english.parallel.matches(each.text) || inline.forbids.matches(each.text) || strings.Contains(each.text, "cannot") {
+				if !english.parallel.matches(each.text) || notParallel.matches(each.text) {
 					continue
 				}
 				inStep := f.drafts[from].Line <= b.line
@@ -154,6 +157,13 @@ func (f *flow) targets(from int, d direction) []int {
 		return []int{slices.Max(steps) + 1}
 	case d.parallel && slices.Contains(steps, from), d.reminds && d.when == nil && !d.otherwise && steps[0] <= from:
 		return nil
+	}
+	// "Steps 3 and 4 are independent. Afterwards go to Step 6" does not skip them.
+	for n, g := range f.groups {
+		if d.when == nil && !d.otherwise && len(g.members) > 1 && g.members[0] == from+1 && steps[0] > slices.Max(g.members) {
+			f.groups[n].join = steps[0]
+			return g.members
+		}
 	}
 	// A plain run of neighbours is entered at its first step; "steps 2 and 5" can only mean both.
 	if len(steps) > 1 && (d.parallel || slices.Max(steps)-slices.Min(steps) >= len(steps) && slices.Min(steps) > from) {
