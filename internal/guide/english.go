@@ -117,7 +117,7 @@ func readDirective(s sentence) directive {
 	if at := find(english.next, "next", "following", "continue", "proceed", " on", "keep"); at != nil {
 		return directive{kind: goToNext, at: at[2], end: at[3]}
 	}
-	if at := find(english.stops, "stop", "end", "finish", "exit", "done", "no ", "nothing", "close", "resol", " is "); at != nil {
+	if at := find(english.stops, "stop", "end", "finish", "exit", "done", "no ", "nothing", "close", "resol", " is ", "completes", "concludes"); at != nil {
 		if !english.firmly.matches(s.text[at[2]:]) {
 			return directive{kind: handOver, at: at[2], end: at[3]}
 		}
