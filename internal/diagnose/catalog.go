@@ -216,3 +216,11 @@ func (c *Catalog) KindOf(role observe.Role) justify.Kind {
 	}
 	return "other"
 }
+
+// mode returns the hypothesis's failure mode. One from outside the catalog has only its kind.
+func (c *Catalog) mode(h justify.Hypothesis) *mode {
+	if i := slices.IndexFunc(c.Modes, func(m *mode) bool { return m.ID == h.Mode }); i >= 0 {
+		return c.Modes[i]
+	}
+	return &mode{Kind: h.Kind}
+}

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -61,7 +62,9 @@ const (
 	maxUnexplained = 5
 )
 
-func (q *inquiry) conclude() *Diagnosis {
+// Conclude adjudicates whatever was added, and says what follows from the verdict.
+func (q *Inquiry) Conclude() *Diagnosis {
+	q.Decide()
 	d := &Diagnosis{Propagation: []Link{}, SecondCauses: []string{}, Uncertainties: []Uncertainty{}, Checked: q.checked()}
 	if q.Onset != nil && q.state.Best() != nil {
 		d.Onset = observe.Time(q.Onset.Onset)
@@ -72,15 +75,12 @@ func (q *inquiry) conclude() *Diagnosis {
 	q.noteUnexplained(d)
 	q.noteLimits(d)
 	d.NextChecks = q.nextChecks()
-	d.State, d.Signals = *q.state, map[string]*observe.Signal{}
-	for id, o := range q.cited {
-		d.Signals[id] = o.Signal
-	}
+	d.State, d.Signals = *q.state, maps.Clone(q.cited)
 	return d
 }
 
 // leader returns the candidate behind the current best hypothesis, or nil.
-func (q *inquiry) leader() *candidate {
+func (q *Inquiry) leader() *candidate {
 	if best := q.state.Leader(); best != nil {
 		if c := q.candidateOf(best); c.lead != nil {
 			return c
@@ -89,12 +89,12 @@ func (q *inquiry) leader() *candidate {
 	return nil
 }
 
-func (q *inquiry) candidateOf(h *justify.Hypothesis) *candidate {
+func (q *Inquiry) candidateOf(h *justify.Hypothesis) *candidate {
 	return q.tested[slices.IndexFunc(q.tested, func(c *candidate) bool { return c.hypothesis.ID == h.ID })]
 }
 
 // propagation follows harmed callers from the cause, to the alerted component if it can.
-func (q *inquiry) propagation(c *candidate) []Link {
+func (q *Inquiry) propagation(c *candidate) []Link {
 	link := func(o *observe.Observation) Link { return Link{o.Component, q.finding(o), q.cite(o)} }
 	chain := []Link{link(c.lead)}
 	chain[0].Component = c.component
@@ -135,7 +135,7 @@ func (s *scene) accountedFor(c *candidate) func(*observe.Observation) bool {
 
 // noteUnexplained keeps every striking anomaly that the leader does not explain
 // in sight: as a second cause if it survived its claims, else as an uncertainty.
-func (q *inquiry) noteUnexplained(d *Diagnosis) {
+func (q *Inquiry) noteUnexplained(d *Diagnosis) {
 	left := observations(q.Observations).abnormal().where(func(o *observe.Observation) bool { return o.Strength >= striking && o.Role != observe.Change })
 	if best := q.leader(); best != nil {
 		left = slices.DeleteFunc(left, q.accountedFor(best))
@@ -162,12 +162,15 @@ func (q *inquiry) noteUnexplained(d *Diagnosis) {
 }
 
 // noteLimits says where the data or the budget fell short.
-func (q *inquiry) noteLimits(d *Diagnosis) {
+func (q *Inquiry) noteLimits(d *Diagnosis) {
 	note := func(format string, args ...any) {
 		d.Uncertainties = append(d.Uncertainties, Uncertainty{Statement: fmt.Sprintf(format, args...)})
 	}
 	if start := q.Incident.Start; !start.IsZero() && d.Checked.Signals > 0 && start.UnixMicro() != q.Window.Anchor {
 		note("The data does not reach both sides of %s, so the onset was sought in all of it.", start.UTC().Format(time.RFC3339))
+	}
+	if q.Omitted > 0 {
+		note("%d signals that had not moved were not stored, so later checks could not use them.", q.Omitted)
 	}
 	if d.Checked.Measured == 0 {
 		note("No signal has enough samples both before and during the incident to compare.")
@@ -177,7 +180,7 @@ func (q *inquiry) noteLimits(d *Diagnosis) {
 	}
 }
 
-func (q *inquiry) checked() Checked {
+func (q *Inquiry) checked() Checked {
 	c := Checked{Components: len(q.Components()), Signals: len(q.Observations), Roles: []string{}}
 	counts := map[string]int{}
 	first := q.Window.End

@@ -6,6 +6,7 @@ package diagnose
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/inquest-dev/inquest/internal/incident"
@@ -40,31 +41,42 @@ func (s *scene) need(component string, roles []observe.Role) Need {
 	return Need{component, s.Vocabulary.Words(roles...)}
 }
 
-// inquiry is one diagnosis in progress.
-type inquiry struct {
+// Inquiry is a diagnosis that can still be added to. Models, agents and people
+// all do so through its methods. It is not safe for concurrent use.
+type Inquiry struct {
 	Request
 	*scene
 	state   *justify.State
 	waiting []*candidate
 	tested  []*candidate
-	// cited are the observations that evidence was read from, by evidence id.
-	cited    map[string]*observe.Observation
+	// cited are the signals that evidence was read from, by evidence id.
+	cited    map[string]*observe.Signal
 	evidence map[*observe.Observation]string
 	needs    []Need
 	asked    map[string]bool
+	// undecided is true while something has been added since the last decision.
+	undecided bool
 }
 
-// Run diagnoses an incident.
+func newInquiry(r Request, state *justify.State) *Inquiry {
+	return &Inquiry{Request: r, state: state, cited: map[string]*observe.Signal{}, evidence: map[*observe.Observation]string{}, asked: map[string]bool{}}
+}
+
+// Run diagnoses an incident by the rules alone.
 func Run(ctx context.Context, r Request) (*Diagnosis, error) {
-	return RunOn(ctx, r, observe.Observe(r.Data, r.Incident, r.Knowledge.Vocabulary))
+	q, err := Open(ctx, r, nil)
+	if err != nil {
+		return nil, err
+	}
+	return q.Conclude(), nil
 }
 
-// RunOn is Run for telemetry that has already been observed.
-func RunOn(ctx context.Context, r Request, picture *observe.Picture) (*Diagnosis, error) {
-	q := &inquiry{
-		Request: r, state: justify.New(r.Settings.Rules),
-		cited: map[string]*observe.Observation{}, evidence: map[*observe.Observation]string{}, asked: map[string]bool{},
+// Open runs the rounds. The picture may be nil, or that of the request's telemetry if it was already observed.
+func Open(ctx context.Context, r Request, picture *observe.Picture) (*Inquiry, error) {
+	if picture == nil {
+		picture = observe.Observe(r.Data, r.Incident, r.Knowledge.Vocabulary)
 	}
+	q := newInquiry(r, justify.New(r.Settings.Rules))
 	q.survey(picture)
 	for more := true; more; {
 		if err := ctx.Err(); err != nil {
@@ -75,11 +87,40 @@ func RunOn(ctx context.Context, r Request, picture *observe.Picture) (*Diagnosis
 		}
 		more = q.state.Round() <= r.Settings.Rounds && (len(q.challengers()) > 0 || len(q.openNeeds()) > 0)
 	}
-	return q.conclude(), nil
+	return q, nil
+}
+
+// Reopen takes up a concluded diagnosis with the snapshot of its telemetry. The request needs no data.
+func Reopen(r Request, d *Diagnosis, snapshot observe.Snapshot) *Inquiry {
+	state := d.State
+	r.Settings.Rules = state.Rules
+	q := newInquiry(r, &state)
+	q.scene = newScene(snapshot.Restore(r.Knowledge.Vocabulary))
+	maps.Copy(q.cited, d.Signals)
+	for _, h := range slices.Concat(state.Hypotheses, state.SetAside) {
+		c := &candidate{component: h.Component, mode: r.Knowledge.Catalog.mode(h), hypothesis: h}
+		if c.mode.Claims != nil {
+			q.sight(c)
+		}
+		q.tested = append(q.tested, c)
+	}
+	return q
+}
+
+// State is the justification as it stands. Read it, and change it only through the inquiry.
+func (q *Inquiry) State() *justify.State { return q.state }
+
+// Snapshot is the telemetry that Reopen needs.
+func (q *Inquiry) Snapshot() observe.Snapshot {
+	var suspects []string
+	for _, c := range q.tested {
+		suspects = append(suspects, q.group(c.component)...)
+	}
+	return q.Picture.Snapshot(suspects...)
 }
 
 // survey takes in a picture and lists the suspects that are not yet tested.
-func (q *inquiry) survey(picture *observe.Picture) {
+func (q *Inquiry) survey(picture *observe.Picture) {
 	q.scene = newScene(picture)
 	q.waiting = slices.DeleteFunc(q.triage(q.Knowledge.Catalog), func(c *candidate) bool { return slices.ContainsFunc(q.tested, c.same) })
 	abnormal := len(observations(q.Observations).abnormal())
@@ -88,7 +129,7 @@ func (q *inquiry) survey(picture *observe.Picture) {
 
 // round fetches what the last round lacked, admits challengers, has the experts
 // assess every open claim, and lets justify decide.
-func (q *inquiry) round(ctx context.Context) error {
+func (q *Inquiry) round(ctx context.Context) error {
 	var open []*candidate
 	if q.followUp(ctx) {
 		q.survey(observe.Observe(q.Data, q.Incident, q.Knowledge.Vocabulary))
@@ -119,14 +160,14 @@ func (q *inquiry) round(ctx context.Context) error {
 }
 
 // alone reports whether an ablation leaves the first hypothesis without rivals.
-func (q *inquiry) alone() bool {
+func (q *Inquiry) alone() bool {
 	return q.Settings.Without == Competition || q.Settings.Without == Adjudication
 }
 
 // challengers picks the suspects to test next: first those that an assessment
 // pointed to, then the most salient. Once the leader is strong, only those that
 // could still come close to it are worth a round.
-func (q *inquiry) challengers() []*candidate {
+func (q *Inquiry) challengers() []*candidate {
 	if q.alone() {
 		return slices.Clone(q.waiting[:min(len(q.waiting), max(0, 1-len(q.tested)))])
 	}
@@ -144,7 +185,7 @@ func (q *inquiry) challengers() []*candidate {
 }
 
 // couldMatter reports whether a suspect would rival the leader if all its other claims held.
-func (q *inquiry) couldMatter(c *candidate) bool {
+func (q *Inquiry) couldMatter(c *candidate) bool {
 	best, budget := q.state.Best(), q.Settings.Budget()
 	if best == nil {
 		return true
@@ -153,16 +194,18 @@ func (q *inquiry) couldMatter(c *candidate) bool {
 	return first*c.salience+sure*(budget-first) >= best.Score-justify.ClearMargin*budget
 }
 
-func (q *inquiry) whyRefresh() string {
+func (q *Inquiry) whyRefresh() string {
 	if !q.state.Status.Closed() {
 		return "every hypothesis so far is weak or contested"
 	}
 	return "untested suspects could still rival " + q.state.Best().ID
 }
 
-func (q *inquiry) propose(c *candidate) (err error) {
+func (q *Inquiry) propose(c *candidate) (err error) {
 	h := justify.Hypothesis{Component: c.component, Kind: c.mode.Kind, Mode: c.mode.ID, Statement: c.fill(c.mode.Statement)}
 	switch {
+	case c.proposer != "":
+		h.Context = "proposed by " + c.proposer
 	case c.lead == nil:
 		h.Context = "raised so that the only suspect has a rival"
 	case c.blamedBy != "":

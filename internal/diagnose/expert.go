@@ -21,7 +21,7 @@ func (t *task) spec() *claimSpec { return &t.suspect.mode.Claims[t.claim] }
 // consult has every claim of the suspects assessed, rivals as closely as the
 // leader. The experts that have a claim work in parallel; their results are
 // recorded in a fixed order, so the same telemetry gives the same justification.
-func (q *inquiry) consult(suspects []*candidate) error {
+func (q *Inquiry) consult(suspects []*candidate) error {
 	var tasks []*task
 	desks := map[string][]*task{}
 	for _, c := range suspects {
@@ -50,11 +50,10 @@ func (q *inquiry) consult(suspects []*candidate) error {
 	return nil
 }
 
-func (q *inquiry) assess(t *task) outcome {
+func (q *Inquiry) assess(t *task) outcome {
 	c := t.suspect
-	assumed := outcome{verdict: justify.Supports, confidence: c.salience, rationale: "Assumed."}
 	if q.Settings.Without == Grounding {
-		return assumed
+		return outcome{verdict: justify.Supports, confidence: c.salience * justify.MaxOpinion, rationale: "Assumed."}
 	}
 	result := checks[t.spec().Check](q.scene, c, t.spec())
 	// What is said of an anomaly is only as sure as the anomaly itself.
@@ -62,14 +61,13 @@ func (q *inquiry) assess(t *task) outcome {
 		result.confidence *= 0.3 + 0.7*between(c.salience, 0, clearCut)
 	}
 	if c.lead != nil && (q.Settings.Without == Adjudication || q.Settings.Without == CoverageGate && result.verdict == justify.Insufficient) {
-		assumed.cited = observations{c.lead}
-		return assumed
+		return outcome{verdict: justify.Supports, confidence: c.salience, rationale: "Assumed.", cited: observations{c.lead}}
 	}
 	return result
 }
 
 // record enters a result as evidence, findings and an assessment, and follows where it points.
-func (q *inquiry) record(t *task) error {
+func (q *Inquiry) record(t *task) error {
 	result, expert := t.result, t.spec().Expert
 	a := justify.Assessment{
 		Claim: t.suspect.hypothesis.Claims[t.claim].ID, Expert: expert, Basis: justify.Measured,
@@ -99,10 +97,10 @@ func (q *inquiry) record(t *task) error {
 }
 
 // cite records an observation as evidence, once.
-func (q *inquiry) cite(o *observe.Observation) string {
+func (q *Inquiry) cite(o *observe.Observation) string {
 	if q.evidence[o] == "" {
 		id := q.state.AddEvidence(Evidence(o, q.Window))
-		q.evidence[o], q.cited[id] = id, o
+		q.evidence[o], q.cited[id] = id, o.Signal
 	}
 	return q.evidence[o]
 }

@@ -12,7 +12,7 @@ import (
 func (n Need) key() string { return n.Component + "\x00" + strings.Join(n.Words, " ") }
 
 // openNeeds lists what the experts lacked and have not yet asked for.
-func (q *inquiry) openNeeds() []Need {
+func (q *Inquiry) openNeeds() []Need {
 	if q.FollowUp == nil {
 		return nil
 	}
@@ -21,7 +21,7 @@ func (q *inquiry) openNeeds() []Need {
 
 // followUp asks for each open need once, and reports whether anything came. A
 // source that fails costs only the evidence it would have given.
-func (q *inquiry) followUp(ctx context.Context) (fetched bool) {
+func (q *Inquiry) followUp(ctx context.Context) (fetched bool) {
 	for _, need := range q.openNeeds() {
 		if q.asked[need.key()] {
 			continue

@@ -25,7 +25,7 @@ type NextCheck struct {
 const leadIn = time.Minute
 
 // nextChecks lists what to run for the leader and, unless the case is resolved, for its rival.
-func (q *inquiry) nextChecks() []NextCheck {
+func (q *Inquiry) nextChecks() []NextCheck {
 	best := q.state.Best()
 	if best == nil {
 		return q.inspect("", "See the series that moved most, though none is abnormal")
@@ -41,7 +41,7 @@ func (q *inquiry) nextChecks() []NextCheck {
 	return next
 }
 
-func (q *inquiry) checksFor(c *candidate) []NextCheck {
+func (q *Inquiry) checksFor(c *candidate) []NextCheck {
 	var next []NextCheck
 	suspect, since := q.Component(c.component), observe.Time(q.Window.Anchor).Add(-leadIn)
 	if c.lead != nil {
@@ -87,7 +87,7 @@ func (s *scene) machineOf(c *observe.Component) string {
 }
 
 // inspect is the command that lists the observations, where the telemetry can be named again.
-func (q *inquiry) inspect(component, why string) []NextCheck {
+func (q *Inquiry) inspect(component, why string) []NextCheck {
 	if len(q.Invocation) == 0 {
 		return []NextCheck{}
 	}

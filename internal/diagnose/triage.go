@@ -19,6 +19,8 @@ type candidate struct {
 	salience     float64
 	// blamedBy names a hypothesis whose anomaly was found to follow from this one's.
 	blamedBy string
+	// proposer is set if it came from outside the triage.
+	proposer string
 
 	hypothesis justify.Hypothesis // set once proposed
 }

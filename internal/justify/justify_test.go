@@ -16,7 +16,7 @@ type court struct {
 
 func newCourt(t *testing.T, rules Rules) court {
 	c := court{New(rules), t}
-	_, err := c.AddFinding(Finding{Evidence: []string{c.AddEvidence(Evidence{Description: "seen"})}, Confidence: 1})
+	_, err := c.AddFinding(Finding{Evidence: []string{c.AddEvidence(Evidence{Description: "seen", Measurement: []byte("{}")})}, Confidence: 1})
 	c.must(err)
 	return c
 }
@@ -113,12 +113,12 @@ func TestMeasurementOutranksOpinionAndTheConflictIsKept(t *testing.T) {
 	}
 }
 
-func TestOpinionsAloneNeverResolve(t *testing.T) {
+func TestOpinionsAloneNeverClose(t *testing.T) {
 	c := newCourt(t, DefaultRules())
 	for _, claim := range c.argue("a").Claims {
 		c.vote(claim.ID, "model", Opinion, 1)
 	}
-	if got := c.Decide(); got != ProvisionallyResolved {
+	if got := c.Decide(); got.Closed() {
 		t.Errorf("got %s", got)
 	}
 }

@@ -37,10 +37,14 @@ type Evidence struct {
 	Query       string `json:"query,omitempty"`
 	Span        Span   `json:"span"`
 	Description string `json:"description"`
-	// Digest is the SHA-256 of the data, and Measurement what was read from it.
+	// Digest is the SHA-256 of the data or quotation, and Measurement what was read from it.
 	Digest      string          `json:"digest,omitempty"`
 	Measurement json.RawMessage `json:"measurement,omitempty"`
 }
+
+// Measured reports whether code read the evidence from a signal. Other evidence
+// is a quotation: of a log, a query's result, a past case or a person.
+func (e *Evidence) Measured() bool { return e != nil && e.Measurement != nil }
 
 // Span locates evidence within its source.
 type Span struct {
@@ -156,6 +160,18 @@ func (s *State) Leader() *Hypothesis {
 		return best
 	}
 	return nil
+}
+
+// Claim returns the claim with that id and its hypothesis, or nils.
+func (s *State) Claim(id string) (*Claim, *Hypothesis) {
+	for _, h := range s.all() {
+		for _, c := range h.Claims {
+			if c.ID == id {
+				return &c, &h
+			}
+		}
+	}
+	return nil, nil
 }
 
 // Round is the number of the round in progress, from 1.

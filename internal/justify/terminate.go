@@ -88,11 +88,11 @@ func (s *State) Standalone(h Hypothesis) bool {
 }
 
 // Rival returns the best live hypothesis that names another cause than the
-// leader does, or nil.
+// leader does and shows in a measurement, or nil.
 func (s *State) Rival() *Hypothesis {
-	best := s.Best()
+	best, counting := s.Best(), s.Counting()
 	for _, h := range s.all() {
-		if h.Status == PlausibleAlternative && (h.Component != best.Component || h.Kind != best.Kind) {
+		if h.Status == PlausibleAlternative && counting[h.Claims[0].ID].Basis == Measured && (h.Component != best.Component || h.Kind != best.Kind) {
 			return &h
 		}
 	}

@@ -50,6 +50,10 @@ const (
 	Opinion  Basis = "opinion"
 )
 
+// MaxOpinion caps the confidence of an opinion. Opinions alone can then make a
+// hypothesis plausible, but never close a case or outscore a closed one.
+const MaxOpinion = 0.6
+
 // Priority is how much a claim matters.
 type Priority string
 
@@ -91,6 +95,7 @@ const (
 	Assessed   EventType = "claim_assessed"
 	Displaced  EventType = "hypothesis_set_aside"
 	Refreshed  EventType = "hypotheses_refreshed"
+	Refused    EventType = "rejected"
 	Decided    EventType = "decision"
 )
 

@@ -83,8 +83,11 @@ func repeats(claims []Claim, statement string) bool {
 	})
 }
 
-// Assess records an assessment. Whether it counts is settled by Decide.
+// Assess records an assessment, an opinion at no more than MaxOpinion. Whether it counts is settled by Decide.
 func (s *State) Assess(a Assessment) error {
+	if a.Basis == Opinion && a.Confidence <= 1 {
+		a.Confidence = min(a.Confidence, MaxOpinion)
+	}
 	if err := s.checkAssessment(a); err != nil {
 		return err
 	}
@@ -94,8 +97,8 @@ func (s *State) Assess(a Assessment) error {
 }
 
 func (s *State) checkAssessment(a Assessment) error {
-	switch {
-	case !slices.ContainsFunc(s.all(), func(h Hypothesis) bool { return h.has(a.Claim) }):
+	switch claim, _ := s.Claim(a.Claim); {
+	case claim == nil:
 		return fmt.Errorf("no claim %q", a.Claim)
 	case a.Verdict != Supports && a.Verdict != Contradicts && a.Verdict != Insufficient:
 		return fmt.Errorf("unknown verdict %q", a.Verdict)
@@ -103,12 +106,18 @@ func (s *State) checkAssessment(a Assessment) error {
 		return fmt.Errorf("unknown basis %q", a.Basis)
 	case !isShare(a.Confidence):
 		return fmt.Errorf("confidence %v is not between 0 and 1", a.Confidence)
+	case a.Basis == Opinion && a.Confidence > MaxOpinion:
+		return fmt.Errorf("an opinion's confidence is at most %v", MaxOpinion)
 	case a.Basis == Measured && a.Verdict != Insufficient && len(a.Findings) == 0:
 		return errors.New("a measured verdict must cite a finding")
 	}
 	for _, id := range a.Findings {
-		if s.Finding(id) == nil {
+		f := s.Finding(id)
+		if f == nil {
 			return fmt.Errorf("no finding %q", id)
+		}
+		if a.Basis == Measured && slices.ContainsFunc(f.Evidence, func(id string) bool { return !s.EvidenceByID(id).Measured() }) {
+			return fmt.Errorf("a measured verdict cites %s, which rests on no measurement", id)
 		}
 	}
 	return nil
@@ -148,10 +157,6 @@ func (s *State) decision(round int) Decision {
 }
 
 func (s *State) all() []Hypothesis { return slices.Concat(s.Hypotheses, s.SetAside) }
-
-func (h *Hypothesis) has(claim string) bool {
-	return slices.ContainsFunc(h.Claims, func(c Claim) bool { return c.ID == claim })
-}
 
 // rounded keeps three decimals: what is printed is then exactly what is summed.
 func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }

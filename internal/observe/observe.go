@@ -34,14 +34,26 @@ type Picture struct {
 	Alert Alert
 	// Onset is the observation that marks the start of the trouble, or nil.
 	Onset *Observation
+	Logs  []LogSummary
+	// Omitted counts the signals that a restored picture lacks.
+	Omitted int
 }
 
 // Observe measures all the telemetry around the incident.
 func Observe(data *telemetry.Dataset, inc incident.Incident, v *Vocabulary) *Picture {
 	p := &Picture{System: newSystem(data.Calls), Vocabulary: v}
-	signals := v.signals(data, p.System, cmp.Or(v.alertHost(inc), "host"))
+	signals := p.derive(data, cmp.Or(v.alertHost(inc), "host"))
 	p.Alert = v.readAlert(inc, p.System)
 	p.Window = findWindow(signals, inc)
+	p.measure(signals)
+	p.settle()
+	for _, c := range p.components {
+		c.Relay = slices.ContainsFunc(tokens(c.Name), func(w string) bool { return slices.Contains(v.RelayWords, w) })
+	}
+	return p
+}
+
+func (p *Picture) measure(signals []Signal) {
 	p.Observations = measureAll(signals, p.Window)
 	for _, o := range p.Observations {
 		if o.Component != "" {
@@ -49,23 +61,20 @@ func Observe(data *telemetry.Dataset, inc incident.Incident, v *Vocabulary) *Pic
 			c.Observations = append(c.Observations, o)
 		}
 	}
-	p.settle()
-	for _, c := range p.components {
-		c.Relay = slices.ContainsFunc(tokens(c.Name), func(w string) bool { return slices.Contains(v.RelayWords, w) })
-	}
 	p.Onset = p.findOnset()
-	return p
 }
 
-// signals derives every signal. Traces and logs go first, because the
+// derive makes every signal. Traces and logs go first, because the
 // components that they name help to read the names of metrics.
-func (v *Vocabulary) signals(data *telemetry.Dataset, system *System, fallback string) []Signal {
+func (p *Picture) derive(data *telemetry.Dataset, fallback string) []Signal {
+	v, system := p.Vocabulary, p.System
 	spans := newForest(data.Spans)
 	signals := v.spanSignals(spans, system)
 	templates := v.templateSteps(&data.Logs, system, fallback)
 	var steps []Signal
 	var wg sync.WaitGroup
 	wg.Go(func() {
+		p.Logs = summariseLogs(&data.Logs, templates)
 		steps = append(v.stepSignals(v.newFlow(spans, &data.Logs, templates)), v.logSignals(&data.Logs, templates)...)
 	})
 	metrics := v.metricSignals(data.Series, system, fallback)

@@ -18,7 +18,9 @@ const (
 	htmlFile          = "report.html"
 	// manifestFile holds the reports' digests, which tie them to the justification.
 	manifestFile = "manifest.json"
-	dataFolder   = "data"
+	// ExchangesFile holds every exchange with a model, from which the run can be replayed.
+	ExchangesFile = "exchanges.json"
+	dataFolder    = "data"
 )
 
 type manifest struct {
@@ -39,7 +41,7 @@ func CheckBundleFolder(dir string) error {
 	if _, err := os.Stat(filepath.Join(dir, justificationFile)); err == nil {
 		return nil
 	}
-	for _, name := range []string{markdownFile, htmlFile, manifestFile, dataFolder} {
+	for _, name := range []string{markdownFile, htmlFile, manifestFile, ExchangesFile, dataFolder} {
 		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 			return fmt.Errorf("%s already has a %s that is not part of a bundle: choose another folder", dir, name)
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -58,7 +60,7 @@ func WriteBundle(dir string, inv *Investigation) error {
 	markdown, err2 := Markdown(inv)
 	html, err3 := HTML(inv)
 	digests, err4 := json.MarshalIndent(manifest{inv.ID, map[string]string{markdownFile: digest(markdown), htmlFile: digest(html)}}, "", "  ")
-	if err := errors.Join(err1, err2, err3, err4, os.MkdirAll(filepath.Join(dir, dataFolder), 0o750)); err != nil {
+	if err := errors.Join(err1, err2, err3, err4, clearBundle(dir), os.MkdirAll(filepath.Join(dir, dataFolder), 0o750)); err != nil {
 		return err
 	}
 	write := func(name string, content []byte) error { return os.WriteFile(filepath.Join(dir, name), content, 0o640) }
@@ -67,10 +69,20 @@ func WriteBundle(dir string, inv *Investigation) error {
 		content, err := json.Marshal(signal)
 		errs = append(errs, err, write(dataFile(id), content))
 	}
-	// An earlier bundle may have had more evidence.
-	for n := len(inv.Evidence) + 1; ; n++ {
-		if os.Remove(filepath.Join(dir, dataFile(fmt.Sprint("E", n)))) != nil {
-			return errors.Join(errs...)
+	if inv.Recording != nil {
+		content, err := json.MarshalIndent(inv.Recording, "", "  ")
+		errs = append(errs, err, write(ExchangesFile, content))
+	}
+	return errors.Join(errs...)
+}
+
+// clearBundle removes what an earlier bundle had and the next may not.
+func clearBundle(dir string) error {
+	stale, err := fs.Glob(os.DirFS(dir), dataFolder+"/E[0-9]*.json")
+	for _, name := range append(stale, ExchangesFile) {
+		if removeErr := os.Remove(filepath.Join(dir, name)); !errors.Is(removeErr, fs.ErrNotExist) {
+			err = errors.Join(err, removeErr)
 		}
 	}
+	return err
 }

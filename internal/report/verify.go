@@ -58,6 +58,12 @@ func Verify(dir string) (Verification, error) {
 }
 
 func remeasure(root *os.Root, recorded justify.Evidence) error {
+	if !recorded.Measured() {
+		if diagnose.Quotation(recorded.Source, recorded.Query, recorded.Description).Digest != recorded.Digest {
+			return errors.New("it is not the text that was quoted")
+		}
+		return nil
+	}
 	var signal observe.Signal
 	if err := readJSON(root, dataFile(recorded.ID), &signal); err != nil {
 		return err

@@ -133,10 +133,11 @@ func (e *evaluation) ask(ctx context.Context, m method, r recording, p *observe.
 	if m.scale != nil {
 		return rankSeries(r, e.knowledge, m.scale), nil
 	}
-	d, err := diagnose.RunOn(ctx, diagnose.Request{Incident: r.incident, Data: &r.data, Knowledge: e.knowledge, Settings: m.settings}, p)
+	q, err := diagnose.Open(ctx, diagnose.Request{Incident: r.incident, Data: &r.data, Knowledge: e.knowledge, Settings: m.settings}, p)
 	if err != nil {
 		return answer{}, err
 	}
+	d := q.State()
 	a := answer{Kind: noFault, Status: d.Status}
 	if best := d.Best(); best != nil {
 		a.Component, a.Kind = best.Component, string(best.Kind)

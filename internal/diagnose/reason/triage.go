@@ -1,0 +1,67 @@
+package reason
+
+import (
+	"context"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/model"
+	"github.com/inquest-dev/inquest/internal/observe"
+)
+
+const (
+	maxProposals = 2
+	// maxObservations is how many of the strongest anomalies triage sees.
+	maxObservations = 14
+)
+
+type proposals struct {
+	Causes []struct {
+		Statement, Component string
+		Kind                 justify.Kind
+		Claims               []string
+	}
+}
+
+// triage asks for causes that the catalog lacks, and returns the ids of those entered.
+func (r *Reasoner) triage(ctx context.Context) (ids []string) {
+	q := r.Inquiry
+	observations, calls, tested := model.Section{Title: "What changed"}, model.Section{Title: "Calls"}, model.Section{Title: "Causes already tested"}
+	var components []string
+	seen := map[[2]string]bool{}
+	for _, s := range q.ListSignals("") {
+		if key := [2]string{s.Component, string(s.Role)}; s.Strength >= observe.Notable && !seen[key] && len(seen) < maxObservations {
+			seen[key], components = true, add(components, s.Component)
+			observations.Lines = append(observations.Lines, model.Shorten(s.Component+": "+s.Signal+" "+s.Movement, maxLine))
+		}
+	}
+	for _, name := range components {
+		if callees := q.Component(name).Callees; len(callees) > 0 {
+			calls.Lines = append(calls.Lines, model.Shorten(name+" calls "+strings.Join(callees, ", "), maxLine))
+		}
+	}
+	for _, h := range q.State().Hypotheses {
+		tested.Lines, components = append(tested.Lines, verdictLine(&h)), add(components, h.Component)
+	}
+	reply, err := model.Ask[proposals](ctx, r.Job, model.Prompt{
+		Role: "diagnosis.triage", Instructions: instructions("triage"), Reply: 450,
+		Sections: []model.Section{r.incident(), observations, calls, tested},
+		Schema: model.Object(model.Field{Name: "causes", Schema: model.List(model.Object(
+			model.Field{Name: "statement", Schema: model.Text("the cause in one sentence", 160)},
+			model.Field{Name: "component", Schema: model.OneOf("a component", components...)},
+			model.Field{Name: "kind", Schema: model.OneOf("its class", justify.Kinds...)},
+			model.Field{Name: "claims", Schema: model.List(model.Text("a testable claim", 140), q.Settings.Claims)},
+		), maxProposals)}),
+	}, nil)
+	if r.failed("triage", err) {
+		return nil
+	}
+	for _, c := range reply.Causes {
+		// A refusal is in the event log, and costs nothing else.
+		if id, err := q.Propose(diagnose.Proposal{By: by, Component: c.Component, Kind: c.Kind, Statement: c.Statement, Claims: c.Claims}); err == nil {
+			ids = add(ids, id)
+		}
+	}
+	return ids
+}
