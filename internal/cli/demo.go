@@ -11,6 +11,7 @@ import (
 
 func demoCommand(a *app) *cobra.Command {
 	var out, save string
+	var judgment judgmentInput
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Diagnose an incident recorded from a real fault in a small shop",
@@ -33,10 +34,15 @@ func demoCommand(a *app) *cobra.Command {
 			if save == "" {
 				request.Invocation = nil
 			}
-			return a.investigate(cmd.Context(), request, out)
+			with, err := judgment.load(cmd.Context(), a, nil)
+			if err != nil {
+				return err
+			}
+			return a.investigate(cmd.Context(), request, with, out)
 		},
 	}
 	bindOut(cmd, &out)
+	judgment.bind(cmd)
 	cmd.Flags().StringVar(&save, "save", "", "keep the incident's telemetry in this `folder`, to try other commands on")
 	return cmd
 }

@@ -17,6 +17,7 @@ import (
 func diagnoseCommand(a *app) *cobra.Command {
 	var input telemetryInput
 	var guide guideInput
+	var judgment judgmentInput
 	var out string
 	var rules diagnose.Settings
 	cmd := &cobra.Command{
@@ -41,15 +42,20 @@ With no PATH, or with --source, the live sources are read around --at.`,
 			if err != nil {
 				return err
 			}
+			with, err := judgment.load(cmd.Context(), a, input.sources)
+			if err != nil {
+				return err
+			}
 			request, err := input.request(cmd, a, paths)
 			if err != nil {
 				return err
 			}
-			return a.investigate(cmd.Context(), request, out, guides...)
+			return a.investigate(cmd.Context(), request, with, out, guides...)
 		},
 	}
 	input.bind(cmd)
 	guide.bind(cmd)
+	judgment.bind(cmd)
 	defaults, flags := diagnose.DefaultSettings(), cmd.Flags()
 	bindOut(cmd, &out)
 	flags.IntVar(&rules.Hypotheses, "hypotheses", defaults.Hypotheses, "how many hypotheses compete, 2 to 4")
@@ -71,8 +77,8 @@ func overrideIfSet[T any](cmd *cobra.Command, flag string, setting *T, value T) 
 
 // investigate runs, keeps and presents an investigation. The answer is printed
 // even if it cannot be kept: a full disk may be the very incident.
-func (a *app) investigate(ctx context.Context, request diagnose.Request, out string, guides ...investigate.Guide) error {
-	inv, err := investigate.Run(ctx, request)
+func (a *app) investigate(ctx context.Context, request diagnose.Request, with investigate.Judgment, out string, guides ...investigate.Guide) error {
+	inv, err := investigate.Run(ctx, request, with)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -70,11 +69,9 @@ func showCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inv, err := investigate.Load(cmd.Context(), s, strings.ToLower(args[0]))
-			if errors.Is(err, store.ErrNoInvestigation) {
-				return badInput(err)
-			} else if err != nil {
-				return err
+			inv, err := investigate.Load(cmd.Context(), s, args[0])
+			if err != nil {
+				return unknownIsBadInput(err)
 			}
 			return a.present(inv, format, out)
 		},
@@ -82,4 +79,11 @@ func showCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&format, "format", "summary", "summary, markdown, html or json")
 	bindOut(cmd, &out)
 	return cmd
+}
+
+func unknownIsBadInput(err error) error {
+	if errors.Is(err, store.ErrNoInvestigation) {
+		return badInput(err)
+	}
+	return err
 }

@@ -93,6 +93,7 @@ func Open(ctx context.Context, r Request, picture *observe.Picture) (*Inquiry, e
 // Reopen takes up a concluded diagnosis with the snapshot of its telemetry. The request needs no data.
 func Reopen(r Request, d *Diagnosis, snapshot observe.Snapshot) *Inquiry {
 	state := d.State
+	state.Hypotheses = slices.Clone(state.Hypotheses)
 	r.Settings.Rules = state.Rules
 	q := newInquiry(r, &state)
 	q.scene = newScene(snapshot.Restore(r.Knowledge.Vocabulary))

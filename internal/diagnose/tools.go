@@ -157,3 +157,14 @@ func (q *Inquiry) AddFact(person, fact string) (justify.Evidence, error) {
 func (q *Inquiry) LogToolCall(by, tool, argument string, evidence []string) {
 	q.state.Log(justify.Queried, by, redact.Text(fmt.Sprintf("%s %q gave %s", tool, argument, cmp.Or(strings.Join(evidence, ", "), "nothing"))))
 }
+
+// EvidenceOf returns the evidence that was made of the sightings.
+func (q *Inquiry) EvidenceOf(sightings ...Sighting) []justify.Evidence {
+	var found []justify.Evidence
+	for _, s := range sightings {
+		if e := q.state.EvidenceByID(s.Evidence); e != nil {
+			found = append(found, *e)
+		}
+	}
+	return found
+}

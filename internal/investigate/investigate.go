@@ -13,18 +13,29 @@ import (
 	"github.com/inquest-dev/inquest/internal/telemetry"
 )
 
-// Run diagnoses the incident and returns the record of it.
-func Run(ctx context.Context, r diagnose.Request) (*report.Investigation, error) {
-	diagnosis, err := diagnose.Run(ctx, r)
+// Run diagnoses the incident, with a model's judgment if there is one, and returns the record of it.
+func Run(ctx context.Context, r diagnose.Request, with Judgment) (*report.Investigation, error) {
+	q, err := diagnose.Open(ctx, r, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &report.Investigation{
-		Format: report.Format, ID: newID(), Created: time.Now().UTC().Truncate(time.Millisecond),
-		Incident: r.Incident, Diagnosis: *diagnosis, Graph: diagnosis.Graph(),
+	inv := &report.Investigation{
+		Format: report.Format, ID: newID(), Created: time.Now().UTC().Truncate(time.Millisecond), Incident: r.Incident,
 		SimilarCases: []report.SimilarCase{}, GuideRuns: []report.GuideRun{},
 		Inputs: append([]telemetry.Input{}, r.Data.Inputs...), Warnings: append([]string{}, r.Data.Warnings...),
-	}, nil
+	}
+	if with.Job == nil {
+		conclude(inv, q)
+	} else {
+		with.conclude(ctx, inv, q)
+	}
+	inv.Context = &report.Context{Snapshot: q.Snapshot(), Invocation: r.Invocation}
+	return inv, ctx.Err()
+}
+
+func conclude(inv *report.Investigation, q *diagnose.Inquiry) {
+	inv.Diagnosis = *q.Conclude()
+	inv.Graph = inv.State.Graph()
 }
 
 // newID is short enough to type and long enough for millions not to collide.

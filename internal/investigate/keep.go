@@ -3,19 +3,44 @@ package investigate
 import (
 	"bytes"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/s2"
 
+	"github.com/inquest-dev/inquest/internal/model"
+	"github.com/inquest-dev/inquest/internal/observe"
 	"github.com/inquest-dev/inquest/internal/report"
 	"github.com/inquest-dev/inquest/internal/store"
 )
 
-// Save keeps an investigation with its cited data.
+// cited is what a bundle holds beside the justification.
+type cited struct {
+	Signals   map[string]*observe.Signal `json:"signals"`
+	Recording *model.Recording           `json:"recording,omitempty"`
+}
+
+// Save keeps an investigation with its data.
 func Save(ctx context.Context, s *store.Store, inv *report.Investigation) error {
+	record, err := recordOf(inv)
+	if err != nil {
+		return err
+	}
+	// The context is mostly numbers, which would take longer to spell out than the diagnosis took.
+	var context bytes.Buffer
+	if err := gob.NewEncoder(&context).Encode(inv.Context); err != nil {
+		return err
+	}
+	record.Context = s2.Encode(nil, context.Bytes())
+	return s.SaveInvestigation(ctx, record)
+}
+
+func recordOf(inv *report.Investigation) (store.Investigation, error) {
 	record := store.Investigation{InvestigationSummary: store.InvestigationSummary{
 		ID: inv.ID, Created: inv.Created, Title: inv.Incident.Title, Status: string(inv.Status),
 	}}
@@ -23,27 +48,39 @@ func Save(ctx context.Context, s *store.Store, inv *report.Investigation) error 
 		record.Component, record.Kind = leader.Component, string(leader.Kind)
 	}
 	var err1, err2 error
-	record.Justification, err1 = pack(withoutCaseText(inv))
-	record.Cited, err2 = pack(inv.Signals)
-	if err := errors.Join(err1, err2); err != nil {
-		return err
-	}
-	return s.SaveInvestigation(ctx, record)
+	record.Justification, err1 = pack(inv)
+	record.Cited, err2 = pack(cited{inv.Signals, inv.Recording})
+	return record, errors.Join(err1, err2)
 }
 
-// Load returns the stored investigation whose id starts with prefix.
+// Load returns the stored investigation whose id starts with prefix, without its context.
 func Load(ctx context.Context, s *store.Store, prefix string) (*report.Investigation, error) {
-	justification, cited, err := s.InvestigationDocuments(ctx, prefix)
+	inv, _, err := load(ctx, s, prefix)
+	return inv, err
+}
+
+func load(ctx context.Context, s *store.Store, prefix string) (*report.Investigation, store.Investigation, error) {
+	record, err := s.InvestigationDocuments(ctx, strings.ToLower(prefix))
 	if err != nil {
-		return nil, err
+		return nil, record, err
 	}
-	justification, err1 := unpack(justification)
-	cited, err2 := unpack(cited)
+	var data cited
+	justification, err1 := unpack(record.Justification)
+	citedText, err2 := unpack(record.Cited)
 	inv, err3 := report.Parse(justification)
-	if err := errors.Join(err1, err2, err3); err != nil {
-		return nil, fmt.Errorf("investigation %s: %w", prefix, err)
+	if err := errors.Join(err1, err2, err3, json.Unmarshal(citedText, &data)); err != nil {
+		return nil, record, fmt.Errorf("investigation %s: %w", prefix, err)
 	}
-	return inv, errors.Join(json.Unmarshal(cited, &inv.Signals), restoreCaseText(ctx, s, inv))
+	inv.Signals, inv.Recording = data.Signals, data.Recording
+	return inv, record, nil
+}
+
+func unpackContext(packed []byte) (c report.Context, err error) {
+	content, err := s2.Decode(nil, packed)
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(content)).Decode(&c)
+	}
+	return c, err
 }
 
 func pack(document any) ([]byte, error) {

@@ -10,9 +10,12 @@ import (
 	"time"
 
 	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/diagnose/reason"
 	"github.com/inquest-dev/inquest/internal/guide/run"
 	"github.com/inquest-dev/inquest/internal/incident"
 	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/model"
+	"github.com/inquest-dev/inquest/internal/observe"
 	"github.com/inquest-dev/inquest/internal/telemetry"
 )
 
@@ -32,7 +35,20 @@ type Investigation struct {
 	GuideRuns    []GuideRun        `json:"guide_runs"`
 	Inputs       []telemetry.Input `json:"inputs"`
 	Warnings     []string          `json:"warnings"`
-	Usage        Usage             `json:"usage"`
+	Usage        model.Usage       `json:"usage"`
+	// Narrative is a model's telling, and ModelProblems say where a model failed.
+	Narrative     *reason.Narrative `json:"narrative,omitempty"`
+	ModelProblems []string          `json:"model_problems,omitempty"`
+
+	// Recording is every exchange with a model, and Context what it takes to reopen the case.
+	Recording *model.Recording `json:"-"`
+	Context   *Context         `json:"-"`
+}
+
+// Context is the telemetry that an investigation was made from.
+type Context struct {
+	Snapshot   observe.Snapshot
+	Invocation []string
 }
 
 // SimilarCase is a past case that resembles the incident.
@@ -58,12 +74,6 @@ func (g GuideRun) Outcome() string {
 		return "no conclusion; could not check " + strings.Join(g.Unchecked, "; ")
 	}
 	return "no conclusion"
-}
-
-// Usage is what a language model cost.
-type Usage struct {
-	ModelCalls int `json:"model_calls"`
-	Tokens     int `json:"tokens"`
 }
 
 // JSON is the justification as --json prints it and a bundle holds it.

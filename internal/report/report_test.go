@@ -48,7 +48,7 @@ func investigateDemo(t *testing.T, change func(*diagnose.Request)) *report.Inves
 	if change != nil {
 		change(&r)
 	}
-	inv := must(investigate.Run(context.Background(), r))
+	inv := must(investigate.Run(context.Background(), r, investigate.Judgment{}))
 	inv.ID, inv.Created = "0123456789abcdef", time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
 	return inv
 }

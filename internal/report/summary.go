@@ -163,3 +163,19 @@ func stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC"
 func (v view) Competing(id string) bool {
 	return slices.ContainsFunc(v.Hypotheses, func(h justify.Hypothesis) bool { return h.ID == id })
 }
+
+// ModelNote says what a model cost and where it failed, or "" if none was asked.
+func (v view) ModelNote() string {
+	u := v.Usage
+	if u.Model == "" {
+		return ""
+	}
+	note := fmt.Sprintf("%s: %s, %s", u.Model, count(u.Calls, "call"), count(u.Tokens, "token"))
+	if u.Reused > 0 {
+		note += fmt.Sprintf(", %d reused", u.Reused)
+	}
+	if len(v.ModelProblems) > 0 {
+		note += ". The rules' result stands where it failed: " + strings.Join(v.ModelProblems, "; ")
+	}
+	return note + "."
+}

@@ -87,6 +87,13 @@ func Terminal(inv *Investigation, width int) string {
 	for _, c := range v.SimilarCases[:min(len(v.SimilarCases), screenCases)] {
 		s.item("", c.ID+": "+c.Title, 1)
 	}
+	if note := v.ModelNote(); note != "" {
+		s.label = "Model"
+		if v.Narrative != nil {
+			s.item("", v.Narrative.Summary, itemLines+1)
+		}
+		s.item("", note, itemLines)
+	}
 	s.next(v)
 	return s.String()
 }

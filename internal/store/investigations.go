@@ -21,19 +21,35 @@ type InvestigationSummary struct {
 	Kind      string    `json:"kind"`
 }
 
-// Investigation is a stored investigation. The store does not look into its two documents.
+// Investigation is a stored investigation. The store does not look into its documents.
 type Investigation struct {
 	InvestigationSummary
-	Justification, Cited []byte
+	Justification, Cited, Context []byte
+	// Revision counts its amendments.
+	Revision int
 }
 
 // SaveInvestigation keeps a new investigation.
 func (s *Store) SaveInvestigation(ctx context.Context, inv Investigation) error {
 	_, err := s.db.ExecContext(ctx, `
-		INSERT INTO investigations (id, created_ms, title, status, component, kind, justification, cited)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		inv.ID, inv.Created.UnixMilli(), inv.Title, inv.Status, inv.Component, inv.Kind, inv.Justification, inv.Cited)
+		INSERT INTO investigations (id, created_ms, title, status, component, kind, justification, cited, context)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		inv.ID, inv.Created.UnixMilli(), inv.Title, inv.Status, inv.Component, inv.Kind, inv.Justification, inv.Cited, inv.Context)
 	return err
+}
+
+// AmendInvestigation replaces an investigation's verdict and evidence, unless
+// someone else has since it was read at inv.Revision.
+func (s *Store) AmendInvestigation(ctx context.Context, inv Investigation) (amended bool, err error) {
+	result, err := s.db.ExecContext(ctx, `
+		UPDATE investigations SET status = $1, component = $2, kind = $3, justification = $4, cited = $5, revision = revision + 1
+		WHERE id = $6 AND revision = $7`,
+		inv.Status, inv.Component, inv.Kind, inv.Justification, inv.Cited, inv.ID, inv.Revision)
+	if err != nil {
+		return false, err
+	}
+	n, err := result.RowsAffected()
+	return n == 1, err
 }
 
 // Investigations lists the newest investigations, and counts all of them.
@@ -61,18 +77,19 @@ func (s *Store) Investigations(ctx context.Context, limit int) (items []Investig
 	return items, total, rows.Err()
 }
 
-// InvestigationDocuments returns the documents of the one investigation whose id starts with prefix.
-func (s *Store) InvestigationDocuments(ctx context.Context, prefix string) (justification, cited []byte, err error) {
+// InvestigationDocuments returns the documents and revision of the one investigation whose id starts with prefix.
+func (s *Store) InvestigationDocuments(ctx context.Context, prefix string) (inv Investigation, err error) {
 	var matches int
 	// Ids are hexadecimal, so "g" sorts after every continuation.
 	err = s.db.QueryRowContext(ctx, `
-		SELECT justification, cited, (SELECT count(*) FROM investigations WHERE id >= $1 AND id < $2)
-		FROM investigations WHERE id >= $1 AND id < $2 LIMIT 1`, prefix, prefix+"g").Scan(&justification, &cited, &matches)
+		SELECT justification, cited, context, revision, (SELECT count(*) FROM investigations WHERE id >= $1 AND id < $2)
+		FROM investigations WHERE id >= $1 AND id < $2 LIMIT 1`, prefix, prefix+"g",
+	).Scan(&inv.Justification, &inv.Cited, &inv.Context, &inv.Revision, &matches)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return nil, nil, fmt.Errorf("%w: %q (see `inquest list`)", ErrNoInvestigation, prefix)
+		return inv, fmt.Errorf("%w: %q (see `inquest list`)", ErrNoInvestigation, prefix)
 	case matches > 1:
-		return nil, nil, fmt.Errorf("%w: %d ids start with %q", ErrNoInvestigation, matches, prefix)
+		return inv, fmt.Errorf("%w: %d ids start with %q", ErrNoInvestigation, matches, prefix)
 	}
-	return justification, cited, err
+	return inv, err
 }

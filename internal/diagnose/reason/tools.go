@@ -20,14 +20,6 @@ const maxListed = 4
 
 // telemetryTools are the inquiry's own tools, as a model calls them.
 func telemetryTools(q *diagnose.Inquiry) []Tool {
-	evidenceOf := func(sightings ...diagnose.Sighting) (found []justify.Evidence) {
-		for _, s := range sightings {
-			if e := q.State().EvidenceByID(s.Evidence); e != nil {
-				found = append(found, *e)
-			}
-		}
-		return found
-	}
 	return []Tool{
 		{"list_series", "words of a component or metric; shows the series that moved most", func(_ context.Context, words string) ([]justify.Evidence, string, error) {
 			var described []diagnose.Sighting
@@ -37,15 +29,15 @@ func telemetryTools(q *diagnose.Inquiry) []Tool {
 					described = append(described, s)
 				}
 			}
-			return evidenceOf(described...), "", nil
+			return q.EvidenceOf(described...), "", nil
 		}},
 		{"describe_series", "the name of one series", func(_ context.Context, name string) ([]justify.Evidence, string, error) {
 			s, err := q.DescribeSignal(name)
-			return evidenceOf(s), model.Shorten(s.Example, maxLine), err
+			return q.EvidenceOf(s), model.Shorten(s.Example, maxLine), err
 		}},
 		{"compare_onsets", "two series separated by ; to see which moved first", func(_ context.Context, names string) ([]justify.Evidence, string, error) {
 			order, sightings, err := q.CompareOnsets(strings.Split(names, ";")...)
-			return evidenceOf(sightings...), order, err
+			return q.EvidenceOf(sightings...), order, err
 		}},
 		{"search_logs", "words to find in log lines", func(_ context.Context, words string) ([]justify.Evidence, string, error) {
 			found, _ := q.SearchLogs(words)

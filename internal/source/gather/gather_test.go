@@ -72,7 +72,7 @@ func TestPrometheus(t *testing.T) {
 		r.Knowledge, err = r.Settings.Load()
 		sourcetest.Must(t, err)
 		sourcetest.Must(t, investigate.Gather(t.Context(), &r, g.To, g.Sources, g.Settings))
-		inv, err := investigate.Run(t.Context(), r)
+		inv, err := investigate.Run(t.Context(), r, investigate.Judgment{})
 		sourcetest.Must(t, err)
 		if len(r.Data.Series) != 3*26 || len(inv.Hypotheses) == 0 || inv.Hypotheses[0].Component != "payment" || inv.Hypotheses[0].Kind != "cpu" {
 			t.Errorf("%d series, hypotheses %+v", len(r.Data.Series), inv.Hypotheses)

@@ -7,6 +7,8 @@ CREATE TABLE investigations (
     component     TEXT NOT NULL,
     kind          TEXT NOT NULL,
     justification BYTEA NOT NULL, -- gzipped JSON
-    cited         BYTEA NOT NULL  -- the cited data, gzipped JSON
+    cited         BYTEA NOT NULL, -- the cited data and any model's exchanges, gzipped JSON
+    context       BYTEA NOT NULL, -- the other telemetry, gob compressed with S2
+    revision      BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX investigations_by_time ON investigations (created_ms DESC, id);

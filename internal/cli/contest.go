@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os/user"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/investigate"
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/report"
+)
+
+// contestCommands are the steps by which a person examines and contests a stored investigation.
+func contestCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{
+		group("hypothesis", "Contest a diagnosis with another cause", hypothesisAddCommand(a)),
+		group("assessment", "Give your own verdict on a claim", assessmentAddCommand(a)),
+		group("fact", "Add what you know and the telemetry does not show", factAddCommand(a)),
+		inspectCommand(a),
+	}
+}
+
+// amend applies a change to the investigation that the first argument names.
+func (a *app) amend(cmd *cobra.Command, id string, change func(*diagnose.Inquiry) error) (*report.Investigation, error) {
+	s, err := a.openStore(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	inv, err := investigate.Amend(cmd.Context(), s, a.config.Diagnosis, id, change)
+	if errors.As(err, &investigate.Refusal{}) {
+		err = badInput(err)
+	}
+	return inv, unknownIsBadInput(err)
+}
+
+// bindPerson adds --by, and returns who to record. A person is never taken for one of the experts.
+func bindPerson(cmd *cobra.Command) func() string {
+	name := cmd.Flags().String("by", "", "your `name` in the record (default: your login)")
+	return func() string {
+		if current, err := user.Current(); *name == "" && err == nil {
+			*name = current.Username
+		}
+		return "person " + cmp.Or(report.Plain(*name), "unknown")
+	}
+}
+
+// presentContested shows how a hypothesis fared, and then the verdict.
+func (a *app) presentContested(inv *report.Investigation, hypothesis string) error {
+	if !a.json {
+		fmt.Fprintln(a.stdout, report.Claims(inv, hypothesis))
+	}
+	return a.present(inv, "", "")
+}
+
+func hypothesisAddCommand(a *app) *cobra.Command {
+	var p diagnose.Proposal
+	cmd := &cobra.Command{
+		Use:   "add INVESTIGATION",
+		Short: "Propose a cause, and see it adjudicated with the others",
+		Long: `Propose a cause, and see it adjudicated with the others.
+
+With only a component and a kind, the catalog's claims for that kind are measured
+at once. With a --statement and claims of your own, assess each with "inquest assessment add".`,
+		Example: "  inquest hypothesis add 3f9a --component payment --kind memory",
+		Args:    cobra.ExactArgs(1),
+	}
+	by := bindPerson(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var id string
+		p.By = by()
+		inv, err := a.amend(cmd, args[0], func(q *diagnose.Inquiry) (err error) { id, err = q.Propose(p); return err })
+		if err != nil {
+			return err
+		}
+		return a.presentContested(inv, id)
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&p.Component, "component", "", "the component at fault, as the telemetry spells it")
+	flags.StringVar((*string)(&p.Kind), "kind", "", strings.Trim(fmt.Sprint(justify.Kinds), "[]"))
+	flags.StringVar(&p.Statement, "statement", "", "the cause in one sentence")
+	flags.StringArrayVar(&p.Claims, "claim", nil, "a claim that must hold; repeat it, the most important first")
+	cmd.MarkFlagsRequiredTogether("statement", "claim")
+	return cmd
+}
+
+func assessmentAddCommand(a *app) *cobra.Command {
+	var o diagnose.Opinion
+	cmd := &cobra.Command{
+		Use:   "add INVESTIGATION CLAIM supports|contradicts|insufficient RATIONALE",
+		Short: "Assess a claim, and see the diagnosis adjudicated again",
+		Long: `Assess a claim, and see the diagnosis adjudicated again.
+
+A verdict must cite evidence: what the investigation has, what "inquest inspect"
+gives, or a fact that you added. Where a measurement disagrees, it counts, and
+your assessment is kept as a conflict.`,
+		Example: "  inquest assessment add 3f9a C2 contradicts 'The batch job sent the requests' --evidence E12",
+		Args:    cobra.ExactArgs(4),
+	}
+	by := bindPerson(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o.By, o.Claim, o.Verdict, o.Rationale = by(), strings.ToUpper(args[1]), justify.Verdict(strings.ToLower(args[2])), args[3]
+		inv, err := a.amend(cmd, args[0], func(q *diagnose.Inquiry) error { return q.Assess(o) })
+		if err != nil {
+			return err
+		}
+		_, h := inv.Claim(o.Claim)
+		return a.presentContested(inv, h.ID)
+	}
+	cmd.Flags().StringSliceVar(&o.Evidence, "evidence", nil, "the `ids` of the evidence for it")
+	cmd.Flags().Float64Var(&o.Confidence, "confidence", justify.MaxOpinion, "how sure you are; an opinion counts for no more than the default")
+	return cmd
+}
+
+func factAddCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "add INVESTIGATION TEXT",
+		Short: "Record a fact as evidence that your assessments can cite",
+		Args:  cobra.ExactArgs(2),
+	}
+	by := bindPerson(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var e justify.Evidence
+		if _, err := a.amend(cmd, args[0], func(q *diagnose.Inquiry) (err error) { e, err = q.AddFact(by(), args[1]); return err }); err != nil {
+			return err
+		}
+		return a.printEvidence(e)
+	}
+	return cmd
+}
