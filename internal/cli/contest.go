@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os/user"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,12 +40,7 @@ func (a *app) amend(cmd *cobra.Command, id string, change func(*diagnose.Inquiry
 // bindPerson adds --by, and returns who to record. A person is never taken for one of the experts.
 func bindPerson(cmd *cobra.Command) func() string {
 	name := cmd.Flags().String("by", "", "your `name` in the record (default: your login)")
-	return func() string {
-		if current, err := user.Current(); *name == "" && err == nil {
-			*name = current.Username
-		}
-		return "person " + cmp.Or(report.Plain(*name), "unknown")
-	}
+	return func() string { return "person " + report.Plain(cmp.Or(*name, currentUser())) }
 }
 
 // presentContested shows how a hypothesis fared, and then the verdict.

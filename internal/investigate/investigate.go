@@ -29,7 +29,7 @@ func Run(ctx context.Context, r diagnose.Request, with Judgment) (*report.Invest
 	} else {
 		with.conclude(ctx, inv, q)
 	}
-	inv.Context = &report.Context{Snapshot: q.Snapshot(), Invocation: r.Invocation}
+	inv.Context = report.Context{Snapshot: q.Snapshot(), Invocation: r.Invocation}
 	return inv, ctx.Err()
 }
 

@@ -33,7 +33,7 @@ func Save(ctx context.Context, s *store.Store, inv *report.Investigation) error 
 	}
 	// The context is mostly numbers, which would take longer to spell out than the diagnosis took.
 	var context bytes.Buffer
-	if err := gob.NewEncoder(&context).Encode(inv.Context); err != nil {
+	if err := gob.NewEncoder(&context).Encode(&inv.Context); err != nil {
 		return err
 	}
 	record.Context = s2.Encode(nil, context.Bytes())
@@ -48,7 +48,7 @@ func recordOf(inv *report.Investigation) (store.Investigation, error) {
 		record.Component, record.Kind = leader.Component, string(leader.Kind)
 	}
 	var err1, err2 error
-	record.Justification, err1 = pack(inv)
+	record.Justification, err1 = pack(withoutCaseText(inv))
 	record.Cited, err2 = pack(cited{inv.Signals, inv.Recording})
 	return record, errors.Join(err1, err2)
 }
@@ -72,7 +72,7 @@ func load(ctx context.Context, s *store.Store, prefix string) (*report.Investiga
 		return nil, record, fmt.Errorf("investigation %s: %w", prefix, err)
 	}
 	inv.Signals, inv.Recording = data.Signals, data.Recording
-	return inv, record, nil
+	return inv, record, restoreCaseText(ctx, s, inv)
 }
 
 func unpackContext(packed []byte) (c report.Context, err error) {

@@ -42,7 +42,7 @@ type Investigation struct {
 
 	// Recording is every exchange with a model, and Context what it takes to reopen the case.
 	Recording *model.Recording `json:"-"`
-	Context   *Context         `json:"-"`
+	Context   Context          `json:"-"`
 }
 
 // Context is the telemetry that an investigation was made from.
