@@ -113,15 +113,13 @@ func assigned(s string, i int, level sensitivity) span {
 	found, quoted := value(s, start)
 	text := s[found.start:found.end]
 	switch {
-	case level == wholeLine && !quoted:
-		found.end = until(s, start, "\r\n")
-		if header := s[start:found.end]; !strings.Contains(text, "=") { // a scheme and a credential, then perhaps other text
-			if oneOf(text, "basic bearer token negotiate ntlm apikey") {
-				found, _ = value(s, skip(s, start+len(text), " "))
-			} else if !strings.Contains(header, "=") && !looksRandom(text) {
-				return span{}
-			}
+	case len(text) > longestWord:
+		if level == wholeLine && !quoted {
+			found.end = until(s, start, "\r\n")
 		}
+		return found
+	case level == wholeLine && !quoted:
+		found = headerValue(s, found)
 		text = s[found.start:found.end]
 	case level == doubtful && !quoted && sign == ':' && !looksRandom(text):
 		return span{}
@@ -134,6 +132,23 @@ func assigned(s string, i int, level sensitivity) span {
 		return span{}
 	}
 	return found
+}
+
+// longestWord is the length past which a value is masked unexamined, which also keeps the pass linear.
+const longestWord = 256
+
+// headerValue extends a header's first word: to the credential after a scheme, or to the end of a line of pairs.
+func headerValue(s string, first span) span {
+	switch word := s[first.start:first.end]; {
+	case oneOf(word, "basic bearer token negotiate ntlm apikey"):
+		credential, _ := value(s, skip(s, first.end, " "))
+		return credential
+	case strings.Contains(word, "=") || oneOf(word, "digest oauth aws4-hmac-sha256"):
+		return span{first.start, until(s, first.start, "\r\n"), maskSecret}
+	case looksRandom(word):
+		return first
+	}
+	return span{}
 }
 
 // endsYAMLLine reports whether the key before s[colon] is alone at the start of
@@ -216,6 +231,9 @@ func dsnPassword(s string, start int) span {
 // flagValue reads "--password x", "curl -u user:x" and "mysql -px".
 func flagValue(s string, start, end int) span {
 	const reach = 200 // back to the command's name
+	if at(s, end) != ' ' && (at(s, start-1) != ' ' || at(s, start+1) != 'p') {
+		return span{}
+	}
 	flag, command := s[start:end], s[max(0, start-reach):start]
 	command = command[strings.LastIndexByte(command, '\n')+1:]
 	found, _ := value(s, skip(s, end, " "))

@@ -10,12 +10,14 @@ import (
 // Numbers reads the numbers of one table. The zero value takes a decimal point.
 type Numbers struct{ DecimalComma bool }
 
-// LearnNumbers decides from the given cells whether a comma marks decimals or
-// thousands. It fails if there are commas and every one could be either.
-func LearnNumbers(rows []Row, columns []int) (Numbers, error) {
+// LearnNumbers decides from some columns of the sample whether a comma marks
+// decimals or thousands. It fails if every mark could be either; a point is
+// doubted only between semicolons, which locales with a decimal comma use.
+func (t *Reader) LearnNumbers(columns []int) (Numbers, error) {
+	semicolons := t.records != nil && t.records.separator == ';'
 	var comma, point int
 	var ambiguous error
-	for _, row := range rows {
+	for _, row := range t.Sample {
 		for _, column := range columns {
 			digits, _ := splitUnit(row.Cells[column])
 			switch mark, sure := decimalMark(digits); {
@@ -23,9 +25,9 @@ func LearnNumbers(rows []Row, columns []int) (Numbers, error) {
 				comma++
 			case sure:
 				point++
-			case mark == ',' && ambiguous == nil:
-				ambiguous = fmt.Errorf("line %d: %q could have a decimal comma or a thousands comma; "+
-					"save the numbers with a decimal point and no grouping", row.Line, digits)
+			case ambiguous == nil && (mark == ',' || mark == '.' && semicolons):
+				ambiguous = fmt.Errorf("line %d: the mark in %q could be for decimals or thousands; "+
+					"save the table with commas between cells, decimal points and no grouping", row.Line, digits)
 			}
 		}
 	}
@@ -104,6 +106,9 @@ func splitUnit(cell string) (digits, unit string) {
 		return cell, ""
 	}
 	cell = strings.Map(func(r rune) rune {
+		if r >= '！' && r <= '９' { // full-width forms
+			return r - '！' + '!'
+		}
 		switch r {
 		case '−':
 			return '-'

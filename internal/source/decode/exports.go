@@ -63,7 +63,7 @@ func (d *decoder) promSeries(result gjson.Result) error {
 		series := telemetry.Series{Name: cmp.Or(d.Metric, "value"), Source: d.Name, Query: d.Query}
 		item.Get("metric").ForEach(func(name, value gjson.Result) bool {
 			if name.Str == "__name__" {
-				series.Name = value.Str
+				series.Name = cmp.Or(value.Str, series.Name)
 			} else {
 				series.Labels = series.Labels.With(name.Str, value.String())
 			}

@@ -3,6 +3,7 @@ package decode
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +23,9 @@ func (r *logReader) plain(line string, e *entry) (at int64, text string, timed b
 	if len(line) > 21 && strings.IndexByte("IWEF", line[0]) >= 0 && line[5] == ' ' && line[8] == ':' {
 		return r.klog(line, e)
 	}
+	if at, size := r.timeOfDay(line); size > 0 {
+		return at, strings.TrimLeft(line[size:], "] "), true, nil
+	}
 	for start, words := 0, 0; words <= timeReach && start < len(line); words++ {
 		lead := line[:start]
 		rest := strings.TrimLeft(line[start:], "[(")
@@ -35,6 +39,7 @@ func (r *logReader) plain(line string, e *entry) (at int64, text string, timed b
 		}
 		// Further in, a date after ordinary words belongs to a message, not to the line.
 		if size > 0 && (words == 0 || len(rest) < len(line)-start || isLead(lead)) {
+			r.dated = true
 			text = strings.TrimPrefix(strings.TrimLeft(rest[size:], "]):,"), " ")
 			if words == 0 {
 				return t.UnixMicro(), envelope(text, rest[0] >= 'A', e), true, nil
@@ -50,6 +55,21 @@ func (r *logReader) plain(line string, e *entry) (at int64, text string, timed b
 		}
 	}
 	return 0, line, false, nil
+}
+
+// timeOfDay reads "15:04:05.000 INFO", as Logback writes by default, on the day that puts it nearest the incident.
+func (r *logReader) timeOfDay(line string) (at int64, size int) {
+	rest := strings.TrimPrefix(line, "[")
+	if r.dated || r.Near.IsZero() || len(rest) < 9 || rest[2] != ':' || telemetry.FindLevel(rest) == telemetry.LevelUnknown {
+		return 0, 0
+	}
+	const day = 24 * time.Hour
+	date := r.Near.Format(time.DateOnly) + " "
+	t, size, err := r.clock.Prefix(date + rest)
+	if size == 0 || err != nil {
+		return 0, 0
+	}
+	return t.Add(r.Near.Sub(t).Round(day)).UnixMicro(), size - len(date) + len(line) - len(rest)
 }
 
 // isEpoch recognises Unix time from 2001 to 2033 at the start of a line.

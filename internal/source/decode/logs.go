@@ -29,6 +29,7 @@ type logReader struct {
 	raw     string
 	more    []byte // the entry's further lines
 	entries int
+	dated   bool // some line had a date
 }
 
 // logLines reads plain text, logfmt and JSON lines, in any mixture.
@@ -50,7 +51,8 @@ func (d *decoder) logLines(lines *table.Lines) error {
 		}
 	}
 	if !r.open {
-		return fmt.Errorf("line 1: %w: %q is neither a header with a time column nor a log line with a date and time",
+		return fmt.Errorf("line 1: %w: %q is neither a header with a time column nor a log line with a date and time"+
+			"; for times of day alone, give the date with --at",
 			ErrUnknownFormat, excerpt(first))
 	}
 	r.flush()
@@ -148,7 +150,7 @@ func (r *logReader) unwrap(e *entry) {
 
 // addLog passes on an entry, its message led by the logger and followed by the error.
 func (d *decoder) addLog(at int64, e entry, raw string) {
-	message := strings.TrimRight(e[messageField], "\r\n")
+	message := strings.ReplaceAll(stripColours(strings.TrimRight(e[messageField], "\r\n\x00")), "\u00a0", " ")
 	if e[loggerField] != "" {
 		message = e[loggerField] + " " + message
 	}

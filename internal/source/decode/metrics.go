@@ -47,6 +47,8 @@ func (s *sheet) layout() (l layout, err error) {
 		case name == "" && (i == 0 || !slices.ContainsFunc(s.Column(i), isSet)): // a row number, or a spacer
 		case i == s.columns[valueField]:
 			l.values = append(l.values, i)
+		case slices.Contains([]string{"remark", "remarks", "note", "notes", "comment", "comments", "description"}, table.Key(name)):
+			s.notes = append(s.notes, name)
 		case long, s.isText(i), repeats && isDimension(name):
 			l.labels = append(l.labels, i)
 		default:
@@ -62,7 +64,7 @@ func (s *sheet) layout() (l layout, err error) {
 			return varies
 		})
 	}
-	l.numbers, err = table.LearnNumbers(s.Sample, l.values)
+	l.numbers, err = s.LearnNumbers(l.values)
 	return l, err
 }
 

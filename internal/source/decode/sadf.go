@@ -33,7 +33,7 @@ func isSadf(head []byte) bool {
 // isDevice knows the columns by which sysstat tells an activity's items apart.
 func isDevice(column string) bool {
 	return slices.Contains([]string{"CPU", "DEV", "IFACE", "FILESYSTEM", "MOUNTPOINT", "TTY", "INTR", "FAN", "TEMP",
-		"IN", "DEVICE", "FCHOST", "BAT", "BUS", "idvendor", "idprod", "manufact", "product"}, column)
+		"IN", "DEVICE", "FCHOST", "BAT", "BUS", "IDVENDOR", "IDPROD", "MANUFACT", "PRODUCT"}, strings.ToUpper(column))
 }
 
 // sadfReader reads sysstat's export: a run of tables, one for each activity.

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/inquest-dev/inquest/internal/redact"
 	"github.com/inquest-dev/inquest/internal/table"
@@ -105,7 +106,7 @@ func (d *decoder) table(t *table.Reader) error {
 		return d.spanTable(s)
 	case d.isChanges(s):
 		return d.changeTable(s)
-	case s.has(messageField) && s.isText(s.columns[messageField]):
+	case s.isLogs():
 		r := &logReader{decoder: d}
 		return d.eachRow(s, "logs", func(at int64, row table.Row) error {
 			r.addWrapped(at, s.entry(row.Cells))
@@ -138,7 +139,7 @@ func (d *decoder) eachRow(s *sheet, format string, add func(at int64, row table.
 
 // rowTime reads a row's time. Totals, units and notes have no digit there, and are skipped with a warning.
 func (d *decoder) rowTime(cell string, line int) (at int64, ok bool, err error) {
-	if at, err = d.time(cell, line); err != nil && !strings.ContainsAny(cell, "0123456789") {
+	if at, err = d.time(cell, line); err != nil && !strings.ContainsFunc(cell, unicode.IsDigit) {
 		d.skip("a row with no time was skipped", line, cell)
 		return 0, false, nil
 	}
@@ -160,6 +161,15 @@ func (s *sheet) isText(column int) bool {
 		}
 	}
 	return balance > 0
+}
+
+// isLogs reports whether rows have messages, as opposed to metrics with the odd annotation.
+func (s *sheet) isLogs() bool {
+	if !s.has(messageField) {
+		return false
+	}
+	messages := slices.DeleteFunc(s.Column(s.columns[messageField]), table.IsMissing)
+	return s.has(levelField) || s.has(traceField) || s.isText(s.columns[messageField]) && 2*len(messages) > len(s.Sample)
 }
 
 func (d *decoder) topology(s *sheet) error {
@@ -238,7 +248,7 @@ func (d *decoder) spanTable(s *sheet) error {
 	scale := 1.0 // with no unit named, microseconds, as in Jaeger and Zipkin
 	if column := s.columns[durationField]; column >= 0 {
 		var err error
-		if numbers, err = table.LearnNumbers(s.Sample, []int{column}); err != nil {
+		if numbers, err = s.LearnNumbers([]int{column}); err != nil {
 			return err
 		}
 		switch strings.TrimPrefix(strings.TrimPrefix(table.Key(s.Header[column]), "duration"), "latency") {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -169,8 +170,12 @@ func startOpenSearch(t *testing.T) (url string) {
 	program, err := filepath.EvalSymlinks(program)
 	sourcetest.Must(t, err)
 	dir, address := sourcetest.Dir(t), sourcetest.Address(t)
+	// The server needs its own JVM options, less those that write into its home.
+	shipped, err := os.ReadFile(filepath.Join(program, "../../config/jvm.options"))
+	sourcetest.Must(t, err)
+	options := regexp.MustCompile(`(?m)^.*(logs/|-Xm|GC|PreTouch|tmpdir).*$`).ReplaceAllString(string(shipped), "")
 	for name, content := range map[string]string{
-		"jvm.options":       "-Xmx512m\n-XX:TieredStopAtLevel=1\n-XX:+UseSerialGC\n-Djava.io.tmpdir=" + dir + "\n",
+		"jvm.options":       options + "\n-Xmx512m\n-XX:TieredStopAtLevel=1\n-XX:+UseSerialGC\n-Djava.io.tmpdir=" + dir + "\n",
 		"log4j2.properties": "appender.c.type=Console\nappender.c.name=c\nrootLogger.level=warn\nrootLogger.appenderRef.c.ref=c\n",
 		"opensearch.yml": fmt.Sprintf("discovery.type: single-node\nnetwork.host: 127.0.0.1\nhttp.port: %s\ntransport.port: %s\n"+
 			"path.data: %s/data\npath.logs: %[3]s/logs\ncluster.routing.allocation.disk.threshold_enabled: false\n",

@@ -137,10 +137,10 @@ func split(t Template) member {
 func (m member) bucket() (key string, located bool) {
 	parts := []string{strconv.Itoa(int(m.Group))}
 	for i, token := range m.tokens {
-		if i < 6 && !located && isLocation(token) {
+		if i < leadTokens && !located && isLocation(token) {
 			located = true
 			parts = append(parts, m.tokens[i:min(i+2, len(m.tokens))]...)
-		} else if isOutcome(token) || isStatusCode(token) {
+		} else if isOutcome(token) || isStatusCode(token) || !located && (isVerb(token) || i < leadTokens && isName(token)) {
 			parts = append(parts, token)
 		}
 	}

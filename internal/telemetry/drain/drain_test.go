@@ -19,6 +19,7 @@ func TestOneStatementIsOneTemplate(t *testing.T) {
 		"a.Cart#12 saved Cart<*>":        {"a.Cart#12 saved Cart(id=1, items=[a, b])", "a.Cart#12 saved Cart(id=2, items=[])"},
 		"a.Cart#40 saved Cart<*>":        {"a.Cart#40 saved Cart(id=1)"},
 		"db.go:7 looking up <*>":         {"db.go:7 looking up red shoes", "db.go:7 looking up hat"},
+		"订单<*>已保存":                       {"订单17已保存", "订单9已保存"},
 		"GET /items/<*> status=200":      {"GET /items/1 status=200", "GET /items/2 status=200"},
 		"GET /items/<*> status=503":      {"GET /items/1 status=503"},
 	}

@@ -1,6 +1,9 @@
 package drain
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Wildcard stands for a variable part of a line.
 const Wildcard = "<*>"
@@ -8,6 +11,8 @@ const Wildcard = "<*>"
 const (
 	// A statement's constant text comes first; what lies further on is payload.
 	maxTokens, maxScanned = 40, 2048
+	// A logger's name or a code location comes within the first few tokens.
+	leadTokens = 6
 	// Longer runs with no break are encoded data, not words or class names.
 	maxWord = 120
 )
@@ -56,7 +61,7 @@ func skeleton(out []byte, line string) []byte {
 			variable = true
 		}
 		switch {
-		case !variable, isLocation(token), isStatus(previous, token), tokens < 2 && isName(token):
+		case !variable, isLocation(token), isStatus(previous, token), tokens < leadTokens && isName(token):
 			out = append(out, token...)
 			wordEnd = len(out)
 		case token[0] == '/' && len(token) <= maxWord:
@@ -76,7 +81,15 @@ func skeleton(out []byte, line string) []byte {
 
 // scanToken finds a token's end, and whether it looks variable. A source file keeps its line number.
 func scanToken(line string, start int) (end int, variable bool) {
-	for end = start; end < len(line) && !breaks[line[end]]; end++ {
+	// Chinese and Japanese have no spaces, so a run of them ends where ASCII begins, and the reverse.
+	const wideLead = 0xe2
+	if line[start] >= wideLead {
+		for end = start; end < len(line) && line[end] >= utf8.RuneSelf; {
+			end++
+		}
+		return end, false
+	}
+	for end = start; end < len(line) && !breaks[line[end]] && line[end] < wideLead; end++ {
 		variable = variable || isDigit(line[end]) || line[end] == '@'
 	}
 	if end+1 < len(line) && line[end] == ':' && isDigit(line[end+1]) && isSourceFile(line[start:end]) {
@@ -202,6 +215,11 @@ func isOutcome(word string) bool {
 		return true
 	}
 	return false
+}
+
+// isVerb recognises "saved" and "loading", which belong to the statement however many others it has beside it.
+func isVerb(word string) bool {
+	return len(word) >= 5 && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing"))
 }
 
 func isDigit(b byte) bool { return b-'0' <= 9 }
