@@ -252,8 +252,9 @@ func zoneOffset(name string) (offset time.Duration, known bool) {
 var namedZones sync.Map // of *time.Location, because loading one reads a file
 
 func namedZone(name string) *time.Location {
-	region, _, _ := strings.Cut(name, "/")
-	if !strings.Contains(" Africa America Asia Atlantic Australia Etc Europe Indian Pacific US ", " "+region+" ") {
+	switch region, _, _ := strings.Cut(name, "/"); region {
+	case "Africa", "America", "Asia", "Atlantic", "Australia", "Etc", "Europe", "Indian", "Pacific", "US":
+	default:
 		return nil
 	}
 	if zone, ok := namedZones.Load(name); ok {

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,6 +67,9 @@ var spellings = [fieldCount]string{
 	unitField:   "unit units",
 }
 
+// timeSuffixes may follow a time column's name, as in "Time (UTC)".
+var timeSuffixes = []string{"utc", "gmt", "s", "ms", "us", "ns", "sec", "unix", "epoch", "iso"}
+
 // meaning is one thing that a name can mean. A lower rank is more telling.
 type meaning struct {
 	field field
@@ -92,7 +96,7 @@ func meaningsOf(name string) []meaning {
 		return found
 	}
 	for _, stem := range []string{"timestamp", "datetime", "time"} {
-		if suffix, ok := strings.CutPrefix(key, stem); ok && strings.Contains(" utc gmt s ms us ns sec unix epoch iso ", " "+suffix+" ") {
+		if suffix, ok := strings.CutPrefix(key, stem); ok && slices.Contains(timeSuffixes, suffix) {
 			return meanings()[stem]
 		}
 	}

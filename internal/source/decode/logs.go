@@ -67,7 +67,7 @@ func (r *logReader) line(line string, number int) error {
 	switch {
 	case err != nil:
 		return err
-	case timed && !(r.open && r.continues(text) && e[componentField] == r.entry[componentField]):
+	case timed && (!r.open || !r.continues(text) || e[componentField] != r.entry[componentField]):
 		r.flush()
 		r.open, r.at, r.entry, r.raw = true, at, e, line
 	case strings.TrimSpace(line) == "":

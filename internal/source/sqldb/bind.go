@@ -33,7 +33,7 @@ func (s *Source) bind(ctx context.Context, parts []source.Part) ([]statement, er
 		case token.HasValue() && isName:
 			name := token.Join(nil, source.Spell)
 			if !source.IsWord(name, "-. ") {
-				return nil, errors.New("a value in a quoted name may hold only letters, digits, spaces and _ - .")
+				return nil, errors.New("a value in a quoted name may hold only letters, digits, spaces, underscores, dashes and dots")
 			}
 			current.text += string(token.Quote) + name + string(token.Quote)
 			current.code += " " + strings.ToLower(name) + " "

@@ -15,7 +15,7 @@ import (
 const (
 	// mergeEvery new skeletons, similar ones are merged, which bounds memory.
 	mergeEvery = 20_000
-	// Past MaxTemplates, new lines are told apart by their first coarseWords only, and past twice that not at all.
+	// MaxTemplates are kept in full. Later lines are told apart by their first coarseWords, and past twice as many not at all.
 	MaxTemplates, coarseWords = 20_000, 2
 	// minSimilarity is the share of tokens that the lines of one statement have in common.
 	minSimilarity = 0.6
