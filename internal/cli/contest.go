@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -31,10 +30,7 @@ func (a *app) amend(cmd *cobra.Command, id string, change func(*diagnose.Inquiry
 		return nil, err
 	}
 	inv, err := investigate.Amend(cmd.Context(), s, a.config.Diagnosis, id, change)
-	if errors.As(err, &investigate.Refusal{}) {
-		err = badInput(err)
-	}
-	return inv, unknownIsBadInput(err)
+	return inv, blameInput(err)
 }
 
 // bindPerson adds --by, and returns who to record. A person is never taken for one of the experts.

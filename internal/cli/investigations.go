@@ -71,7 +71,7 @@ func showCommand(a *app) *cobra.Command {
 			}
 			inv, err := investigate.Load(cmd.Context(), s, args[0])
 			if err != nil {
-				return unknownIsBadInput(err)
+				return blameInput(err)
 			}
 			return a.present(inv, format, out)
 		},
@@ -81,8 +81,9 @@ func showCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func unknownIsBadInput(err error) error {
-	if errors.Is(err, store.ErrNoInvestigation) {
+// blameInput marks the errors of an investigation that are the caller's mistake.
+func blameInput(err error) error {
+	if errors.Is(err, store.ErrNoInvestigation) || errors.As(err, &investigate.Refusal{}) {
 		return badInput(err)
 	}
 	return err

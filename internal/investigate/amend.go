@@ -10,7 +10,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/store"
 )
 
-// Refusal is an amendment's own error: the request was wrong, not the work.
+// Refusal says that the request was wrong, not the work.
 type Refusal struct{ error }
 
 func (r Refusal) Unwrap() error { return r.error }

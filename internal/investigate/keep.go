@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 
 	"github.com/inquest-dev/inquest/internal/model"
 	"github.com/inquest-dev/inquest/internal/observe"
@@ -32,11 +31,10 @@ func Save(ctx context.Context, s *store.Store, inv *report.Investigation) error 
 		return err
 	}
 	// The context is mostly numbers, which would take longer to spell out than the diagnosis took.
-	var context bytes.Buffer
-	if err := gob.NewEncoder(&context).Encode(&inv.Context); err != nil {
+	record.Context, err = pack(func(w io.Writer) error { return gob.NewEncoder(w).Encode(&inv.Context) })
+	if err != nil {
 		return err
 	}
-	record.Context = s2.Encode(nil, context.Bytes())
 	return s.SaveInvestigation(ctx, record)
 }
 
@@ -48,8 +46,8 @@ func recordOf(inv *report.Investigation) (store.Investigation, error) {
 		record.Component, record.Kind = leader.Component, string(leader.Kind)
 	}
 	var err1, err2 error
-	record.Justification, err1 = pack(withoutCaseText(inv))
-	record.Cited, err2 = pack(cited{inv.Signals, inv.Recording})
+	record.Justification, err1 = packJSON(withoutCaseText(inv))
+	record.Cited, err2 = packJSON(cited{inv.Signals, inv.Recording})
 	return record, errors.Join(err1, err2)
 }
 
@@ -76,20 +74,24 @@ func load(ctx context.Context, s *store.Store, prefix string) (*report.Investiga
 }
 
 func unpackContext(packed []byte) (c report.Context, err error) {
-	content, err := s2.Decode(nil, packed)
+	content, err := unpack(packed)
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(content)).Decode(&c)
 	}
 	return c, err
 }
 
-func pack(document any) ([]byte, error) {
+func packJSON(document any) ([]byte, error) {
+	return pack(func(w io.Writer) error { return json.NewEncoder(w).Encode(document) })
+}
+
+func pack(write func(io.Writer) error) ([]byte, error) {
 	var out bytes.Buffer
 	w, err := gzip.NewWriterLevel(&out, gzip.BestSpeed)
 	if err != nil {
 		return nil, err
 	}
-	err = errors.Join(json.NewEncoder(w).Encode(document), w.Close())
+	err = errors.Join(write(w), w.Close())
 	return out.Bytes(), err
 }
 

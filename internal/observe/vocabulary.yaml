@@ -66,6 +66,7 @@ rules:
   - {role: started, match: "start|boot|started time|timestamp"}
   - {role: uptime, match: "uptime"}
   - {role: detail, match: "scrape|promhttp|created|timestamp|info|build !thread !connection !process"}
+  - {role: detail, match: "last|next time|timestamp !response"}
   - {role: memory.exhausted, match: "oom|oomkilled"}
   - {role: restarts, match: "restart|crash|crashloop|reboot"}
   - {role: up, match: "replica|instance|pod|host|endpoint|task available|ready|healthy|running !unavailable !memory !mem !cpu", inverse: true}

@@ -8,7 +8,7 @@ CREATE TABLE investigations (
     kind          TEXT NOT NULL,
     justification BYTEA NOT NULL, -- gzipped JSON
     cited         BYTEA NOT NULL, -- the cited data and any model's exchanges, gzipped JSON
-    context       BYTEA NOT NULL, -- the other telemetry, gob compressed with S2
+    context       BYTEA NOT NULL, -- the other telemetry, gzipped gob
     revision      BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX investigations_by_time ON investigations (created_ms DESC, id);

@@ -1,0 +1,95 @@
+package mcp
+
+import (
+	"context"
+	"path/filepath"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/inquest-dev/inquest/internal/guide"
+	"github.com/inquest-dev/inquest/internal/guide/lint"
+	"github.com/inquest-dev/inquest/internal/guide/run"
+	"github.com/inquest-dev/inquest/internal/redact"
+)
+
+type guideIn struct {
+	Path string `json:"path" jsonschema:"a Markdown guide's file; FILE#heading picks one of several runbooks in it"`
+	Paging
+}
+
+type runGuideIn struct {
+	Path       string            `json:"path" jsonschema:"a Markdown guide's file; FILE#heading picks one of several runbooks in it"`
+	Parameters map[string]string `json:"parameters,omitempty" jsonschema:"values for the parameters that compile_guide lists"`
+}
+
+type answerGuideIn struct {
+	Run     string            `json:"run" jsonschema:"the id from run_guide"`
+	Answers map[string]string `json:"answers" jsonschema:"by the id of an open question: yes or no, or the value of a parameter. Leave out what the results do not settle; give none to read another page of steps"`
+	Paging
+}
+
+func (t Tools) addGuideTools(s *sdk.Server) {
+	add(s, "lint_guide", reads,
+		"Find the defects of a troubleshooting guide, or of a folder of them: clarity, queries, data flow, control flow and structure. Each has a line and a suggested fix. Changes no file.",
+		func(_ context.Context, in guideIn) (any, error) {
+			names, err := guide.Files(in.Path)
+			if err != nil {
+				return nil, err
+			}
+			findings, err := lint.Files(names, t.Rules)
+			return pageOf(findings, in.Paging), err
+		})
+
+	add(s, "compile_guide", reads,
+		"Show a guide as it would run: its parameters, its edges, and a page of its steps, with each command's effect and whether it may run unattended. Runs nothing.",
+		func(_ context.Context, in guideIn) (any, error) {
+			plan, err := guide.Load(in.Path, t.Rules)
+			if err != nil {
+				return nil, err
+			}
+			plan = plan.Masked(redact.Text)
+			return struct {
+				*guide.Plan
+				Steps page[*guide.Step] `json:"steps"`
+			}{plan, pageOf(plan.Steps, in.Paging)}, nil
+		})
+
+	add(s, "run_guide", records,
+		"Run a guide's read-only steps against the live systems, and return their results and its conclusion. Conditions in prose come back as open_questions: "+
+			"settle them from the results with answer_guide_questions. Commands under approvals have not run, and you cannot approve them: show them to "+
+			"your user, who can run `inquest guide run --resume RUN --approve ID`.",
+		func(ctx context.Context, in runGuideIn) (any, error) {
+			path, err := filepath.Abs(in.Path)
+			if err != nil {
+				return nil, err
+			}
+			return t.runGuide(ctx, run.Request{Guide: path, Set: in.Parameters}, Paging{})
+		})
+
+	add(s, "answer_guide_questions", records,
+		"Answer the open questions of a guide run and let it go on. Finished steps are not repeated. Answers are recorded as yours, and cannot approve a command.",
+		func(ctx context.Context, in answerGuideIn) (any, error) {
+			header, _, err := t.Store.GuideRun(ctx, in.Run)
+			if err != nil {
+				return nil, err
+			}
+			return t.runGuide(ctx, run.Request{Resume: in.Run, Guide: header.Guide, Answers: in.Answers}, in.Paging)
+		})
+}
+
+// runGuide runs with no Approver and no approvals, so that nothing but known reads can run.
+func (t Tools) runGuide(ctx context.Context, request run.Request, at Paging) (_ any, err error) {
+	if request.Plan, err = guide.Load(request.Guide, t.Rules); err != nil {
+		return nil, err
+	}
+	request.By = agent
+	runner := run.Runner{Settings: t.Config.Guides, Rules: t.Rules, Sources: run.Live(t.Sources, t.Rules), Journal: t.Store}
+	report, err := runner.Run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		*run.Report
+		Steps page[run.StepReport] `json:"steps"`
+	}{report, pageOf(report.Steps, at)}, nil
+}

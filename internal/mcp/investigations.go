@@ -1,0 +1,126 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/investigate"
+	"github.com/inquest-dev/inquest/internal/justify"
+	"github.com/inquest-dev/inquest/internal/report"
+)
+
+type openIn struct {
+	Paths  []string          `json:"paths,omitempty" jsonschema:"files or folders of metrics, logs, traces, topology and changes; with none, the configured live sources are read"`
+	At     string            `json:"at,omitempty" jsonschema:"roughly when the trouble was noticed, such as 2026-03-14T09:30:00Z; found in the data if absent"`
+	Title  string            `json:"title,omitempty" jsonschema:"what the alert said"`
+	Labels map[string]string `json:"labels,omitempty" jsonschema:"the alert's labels"`
+}
+
+// Within is the argument of every tool that works on an investigation.
+type Within struct {
+	Investigation string `json:"investigation" jsonschema:"the id from open_investigation or list_investigations"`
+}
+
+type proposeIn struct {
+	Within
+	Component string   `json:"component" jsonschema:"the component at fault, as list_signals spells it"`
+	Kind      string   `json:"kind" jsonschema:"cpu, memory, disk-io, disk-space, network, connections, processes, file-descriptors, locks, traffic, latency, errors, crash, change or other"`
+	Statement string   `json:"statement,omitempty" jsonschema:"the cause in one sentence; needed only with claims"`
+	Claims    []string `json:"claims,omitempty" jsonschema:"up to 4 testable claims, most important first: what is abnormal, why that is a cause and not an effect, the harm, the timing"`
+}
+
+type assessIn struct {
+	Within
+	Claim      string   `json:"claim" jsonschema:"a claim's id, such as C7"`
+	Verdict    string   `json:"verdict" jsonschema:"supports, contradicts or insufficient"`
+	Rationale  string   `json:"rationale" jsonschema:"what the evidence shows; every number in it must be in the cited evidence"`
+	Evidence   []string `json:"evidence,omitempty" jsonschema:"evidence ids, such as E3; required unless the verdict is insufficient"`
+	Confidence *float64 `json:"confidence,omitempty" jsonschema:"0 to 1; an opinion counts for at most 0.6"`
+}
+
+func (t Tools) addInvestigationTools(s *sdk.Server) {
+	add(s, "open_investigation", records,
+		"Diagnose an incident from its telemetry, and keep it as an investigation. Returns the verdict: the status (resolved, provisionally_resolved, "+
+			"need_more_evidence or stalled), the competing hypotheses with their claims and evidence, what is missing, and checks to run next.",
+		t.open)
+
+	add(s, "list_investigations", reads, "List the stored investigations, newest first, with each one's status and leading cause.",
+		func(ctx context.Context, in Paging) (any, error) {
+			items, total, err := t.Store.Investigations(ctx, max(0, in.Offset)+pageItems+1)
+			p := pageOf(items, in)
+			p.Total = total
+			return p, err
+		})
+
+	add(s, "get_verdict", reads, "Read an investigation's verdict as it now stands. Only Inquest sets the status: report it as given.",
+		func(ctx context.Context, in Within) (any, error) {
+			inv, err := investigate.Load(ctx, t.Store, in.Investigation)
+			if err != nil {
+				return nil, err
+			}
+			return report.Brief(inv), nil
+		})
+
+	add(s, "propose_hypothesis", records,
+		"Enter a rival cause, and get the verdict adjudicated again. Prefer to give only a component and a kind: Inquest then measures its own claims "+
+			"for that kind at once, and only measurements can close a case. For a cause that no kind covers, add a statement and claims, then submit_assessment for each.",
+		func(ctx context.Context, in proposeIn) (any, error) {
+			var id string
+			inv, err := t.amend(ctx, in.Within, func(q *diagnose.Inquiry) (err error) {
+				id, err = q.Propose(diagnose.Proposal{By: agent, Component: in.Component, Kind: justify.Kind(in.Kind), Statement: in.Statement, Claims: in.Claims})
+				return err
+			})
+			if err != nil {
+				return nil, err
+			}
+			return map[string]any{"hypothesis": id, "verdict": report.Brief(inv, id)}, nil
+		})
+
+	add(s, "submit_assessment", records,
+		"Give your verdict on one claim, citing evidence, and get the investigation adjudicated again. It counts where no measurement decides the claim; "+
+			"otherwise a disagreement is kept as a conflict. Submitting again replaces your earlier word and adds nothing. Unknown evidence, or a number that the evidence lacks, is rejected.",
+		t.assess)
+}
+
+func (t Tools) open(ctx context.Context, in openIn) (any, error) {
+	input := investigate.Input{Paths: in.Paths, At: in.At, Title: in.Title, Labels: in.Labels, Budget: t.Config.Gather}
+	switch {
+	case slices.Contains(in.Paths, "-"):
+		return nil, errors.New("standard input carries this conversation: name a file")
+	case len(in.Paths) == 0 && len(t.Sources.Names()) == 0:
+		return nil, errors.New("give paths: no live source is configured")
+	case len(in.Paths) == 0:
+		input.Sources = t.Sources
+	}
+	request, err := input.Request(ctx, t.Config.Diagnosis)
+	if err != nil {
+		return nil, err
+	}
+	inv, err := investigate.Run(ctx, request, investigate.Judgment{})
+	if err != nil {
+		return nil, err
+	}
+	investigate.Recall(ctx, t.Cases, inv)
+	return report.Brief(inv), investigate.Save(ctx, t.Store, inv)
+}
+
+func (t Tools) assess(ctx context.Context, in assessIn) (any, error) {
+	o := diagnose.Opinion{By: agent, Claim: in.Claim, Verdict: justify.Verdict(in.Verdict), Rationale: in.Rationale, Evidence: in.Evidence, Confidence: justify.MaxOpinion}
+	if in.Confidence != nil {
+		o.Confidence = *in.Confidence
+	}
+	inv, err := t.amend(ctx, in.Within, func(q *diagnose.Inquiry) error { return q.Assess(o) })
+	if err != nil {
+		return nil, err
+	}
+	_, h := inv.Claim(in.Claim)
+	return map[string]any{"counts": inv.Counting()[in.Claim].Expert == agent, "verdict": report.Brief(inv, h.ID)}, nil
+}
+
+func (t Tools) amend(ctx context.Context, in Within, change func(*diagnose.Inquiry) error) (*report.Investigation, error) {
+	return investigate.Amend(ctx, t.Store, t.Config.Diagnosis, in.Investigation, change)
+}

@@ -1,0 +1,152 @@
+// Package mcp offers cases, guides and investigations to agents over the Model
+// Context Protocol. An agent gets the doors that a person has, less the right
+// to state facts or approve commands.
+package mcp
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/inquest-dev/inquest/internal/cases/recall"
+	"github.com/inquest-dev/inquest/internal/config"
+	"github.com/inquest-dev/inquest/internal/redact"
+	"github.com/inquest-dev/inquest/internal/source/registry"
+	"github.com/inquest-dev/inquest/internal/source/shell"
+	"github.com/inquest-dev/inquest/internal/store"
+)
+
+//go:embed instructions.txt
+var instructions string
+
+// agent is who the record says acted.
+const agent = "agent"
+
+// Tools is what the tools work on.
+type Tools struct {
+	Config  config.Config
+	Store   *store.Store
+	Cases   *recall.Library
+	Sources *registry.Registry
+	Rules   *shell.Rules
+}
+
+// Server returns an MCP server with every tool.
+func (t Tools) Server() *sdk.Server {
+	version := "unknown"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = build.Main.Version
+	}
+	s := sdk.NewServer(&sdk.Implementation{Name: "inquest", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	t.addCaseTools(s)
+	t.addGuideTools(s)
+	t.addInvestigationTools(s)
+	t.addTelemetryTools(s)
+	return s
+}
+
+// ServeStdio serves one client until it leaves.
+func (t Tools) ServeStdio(ctx context.Context) error {
+	if err := t.Server().Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// effect is what a tool changes. None changes the systems under investigation.
+type effect bool
+
+const (
+	reads   effect = true
+	records effect = false // it adds to Inquest's own record
+)
+
+// add registers a tool whose arguments are described by the tags of In.
+func add[In any](s *sdk.Server, name string, e effect, description string, work func(context.Context, In) (any, error)) {
+	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: bool(e), DestructiveHint: new(false)}}
+	sdk.AddTool(s, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		reply, err := work(ctx, in)
+		if err != nil {
+			return nil, nil, redact.Error(err)
+		}
+		reply, err = bounded(reply)
+		return nil, reply, err
+	})
+}
+
+const (
+	// maxReply is about 10,000 tokens, and pageBytes leaves room in it for what surrounds a page.
+	maxReply  = 40_000
+	pageBytes = 20_000
+	pageItems = 25
+)
+
+// bounded cuts a reply's longest texts and lists until it fits.
+func bounded(reply any) (any, error) {
+	for most := maxReply / 4; most > 0; most /= 2 {
+		text, err := json.Marshal(reply)
+		if err != nil || len(text) <= maxReply {
+			return json.RawMessage(text), err
+		}
+		var plain any
+		if err := json.Unmarshal(text, &plain); err != nil {
+			return nil, err
+		}
+		reply = shorten(plain, most)
+	}
+	return nil, errors.New("the reply is too large: ask for less")
+}
+
+// shorten cuts each text to most characters, and each list to a tenth as many items.
+func shorten(value any, most int) any {
+	switch v := value.(type) {
+	case string:
+		if runes := []rune(v); len(runes) > most {
+			return string(runes[:most]) + "… (cut)"
+		}
+	case []any:
+		if keep := max(pageItems, most/10); len(v) > keep {
+			v = append(v[:keep], fmt.Sprint("… (cut at ", keep, " items)"))
+		}
+		for i := range v {
+			v[i] = shorten(v[i], most)
+		}
+		return v
+	case map[string]any:
+		for key := range v {
+			v[key] = shorten(v[key], most)
+		}
+	}
+	return value
+}
+
+// Paging is the argument of every tool that returns a list.
+type Paging struct {
+	Offset int `json:"offset,omitempty" jsonschema:"where to continue: the next_offset of the previous reply"`
+}
+
+// page is part of a list. NextOffset is absent from the last.
+type page[T any] struct {
+	Items      []T `json:"items"`
+	Total      int `json:"total"`
+	NextOffset int `json:"next_offset,omitempty"`
+}
+
+func pageOf[T any](items []T, at Paging) page[T] {
+	p := page[T]{Items: []T{}, Total: len(items)}
+	size := 0
+	for i := max(0, at.Offset); i < len(items); i++ {
+		text, _ := json.Marshal(items[i]) // bounded reports what cannot be encoded
+		if size += len(text); len(p.Items) == pageItems || size > pageBytes && len(p.Items) > 0 {
+			p.NextOffset = i
+			break
+		}
+		p.Items = append(p.Items, items[i])
+	}
+	return p
+}

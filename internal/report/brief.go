@@ -1,0 +1,72 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/inquest-dev/inquest/internal/diagnose"
+	"github.com/inquest-dev/inquest/internal/justify"
+)
+
+// Briefing is an investigation in few enough words for an agent or a judge to read whole.
+type Briefing struct {
+	ID         string            `json:"investigation"`
+	Status     justify.Status    `json:"status"`
+	Headline   string            `json:"headline"`
+	Because    string            `json:"because"`
+	Hypotheses []BriefHypothesis `json:"hypotheses"`
+	// Evidence is what those hypotheses cite, by id.
+	Evidence     map[string]string    `json:"evidence"`
+	Propagation  []diagnose.Link      `json:"propagation,omitempty"`
+	Open         []string             `json:"still_open,omitempty"`
+	NextChecks   []diagnose.NextCheck `json:"next_checks,omitempty"`
+	SimilarCases []SimilarCase        `json:"similar_cases,omitempty"`
+	Warnings     []string             `json:"warnings,omitempty"`
+}
+
+// BriefHypothesis is a hypothesis with the verdict on each claim.
+type BriefHypothesis struct {
+	justify.Hypothesis
+	Claims []BriefClaim `json:"claims"`
+}
+
+// BriefClaim is a claim and the assessment that counts, if there is one.
+type BriefClaim struct {
+	ID        string          `json:"id"`
+	Statement string          `json:"statement"`
+	Verdict   justify.Verdict `json:"verdict,omitempty"`
+	Basis     justify.Basis   `json:"basis,omitempty"`
+	Rationale string          `json:"rationale,omitempty"`
+	Evidence  []string        `json:"evidence,omitempty"`
+}
+
+// Brief covers the competing hypotheses, and those named even if they were set aside.
+func Brief(inv *Investigation, also ...string) Briefing {
+	v := newView(inv)
+	b := Briefing{
+		ID: inv.ID, Status: inv.Status, Headline: v.Headline(), Because: v.Because(), Hypotheses: []BriefHypothesis{}, Evidence: map[string]string{},
+		Propagation: inv.Propagation, Open: v.Open(), NextChecks: inv.NextChecks, SimilarCases: inv.SimilarCases, Warnings: inv.Warnings,
+	}
+	for _, h := range slices.Concat(inv.Hypotheses, inv.SetAside) {
+		if !v.Competing(h.ID) && !slices.Contains(also, h.ID) {
+			continue
+		}
+		brief := BriefHypothesis{Hypothesis: h}
+		for _, c := range v.Verdicts(h) {
+			brief.Claims = append(brief.Claims, BriefClaim{c.ID, c.Statement, c.Assessment.Verdict, c.Assessment.Basis, c.Assessment.Rationale, c.Evidence})
+			for _, id := range c.Evidence {
+				b.Evidence[id] = inv.EvidenceByID(id).Description
+			}
+		}
+		b.Hypotheses = append(b.Hypotheses, brief)
+	}
+	return b
+}
+
+// Briefly gives each piece of evidence's description by its id.
+func Briefly(evidence ...justify.Evidence) map[string]string {
+	descriptions := map[string]string{}
+	for _, e := range evidence {
+		descriptions[e.ID] = e.Description
+	}
+	return descriptions
+}
