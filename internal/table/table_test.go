@@ -20,7 +20,8 @@ func TestOpen(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, text := range map[string]string{
 		"clean": clean, "UTF-16": utf16, "CR": strings.ReplaceAll(clean, "\n", "\r"),
-		"messy": "Export;;\n\nid; title; note;\n1;\"a, \"\"b\"\"\";\"x\r\ny\"\n;;\nid;title;note\n# note\n2;5\" disk",
+		"CR, with LF in a cell": strings.ReplaceAll(strings.ReplaceAll(clean, "\n", "\r"), "x\ry", "x\ny"),
+		"messy":                 "Export;;\n\nid; title; note;\n1;\"a, \"\"b\"\"\";\"x\r\ny\"\n;;\nid;title;note\n# note\n2;5\" disk",
 	} {
 		r, err := table.Open(strings.NewReader(text), nil)
 		if err != nil {

@@ -96,14 +96,30 @@ type Lines struct {
 	Number int // of the line last returned
 }
 
-// NewLines reads lines that end in LF or CRLF, or in CR if the start has no LF.
+// NewLines reads lines that end in LF or CRLF, or in CR if the start has no LF
+// outside quotes: spreadsheets that end rows in CR still break a cell's lines with LF.
 func NewLines(text *bufio.Reader) *Lines {
 	lines := &Lines{text: text, end: '\n'}
 	head, _ := text.Peek(text.Size())
-	if i := bytes.IndexByte(head, '\r'); i >= 0 && i < len(head)-1 && bytes.IndexByte(head, '\n') < 0 {
+	if i := bytes.IndexByte(head, '\r'); i >= 0 && i < len(head)-1 && !hasUnquotedLF(head) {
 		lines.end = '\r'
 	}
 	return lines
+}
+
+func hasUnquotedLF(head []byte) bool {
+	quoted, rowEnded := false, false
+	for _, c := range head {
+		switch {
+		case c == '"':
+			quoted = !quoted
+		case c == '\r' && !quoted:
+			rowEnded = true
+		case c == '\n' && (!quoted || !rowEnded):
+			return true
+		}
+	}
+	return false
 }
 
 // Next returns a line without its ending, valid until the next call, or io.EOF.
