@@ -31,6 +31,7 @@ type Attributes struct {
 // The zero value is empty.
 type Index struct {
 	mapping
+	waves []float32 // one value, or none
 	Docs  []Attributes
 	ids   texts
 	terms texts
@@ -54,9 +55,21 @@ func (x *Index) sections() []section {
 	return []section{
 		sectionOf(&x.ids.ends), sectionOf(&x.ids.data), sectionOf(&x.ids.slots),
 		sectionOf(&x.terms.ends), sectionOf(&x.terms.data), sectionOf(&x.terms.slots),
+		sectionOf(&x.waves),
 		sectionOf(&x.Docs), sectionOf(&x.ends), sectionOf(&x.docs), sectionOf(&x.counts), sectionOf(&x.impacts),
 	}
 }
+
+// Waves is how far the documents' dates say which are alike, from 0 to 1. It is saved with the index.
+func (x *Index) Waves() float32 {
+	if len(x.waves) == 0 {
+		return 1
+	}
+	return x.waves[0]
+}
+
+// SetWaves records it.
+func (x *Index) SetWaves(waves float32) { x.waves = []float32{waves} }
 
 // ID returns a document's id.
 func (x *Index) ID(doc int) string { return string(x.ids.at(doc)) }

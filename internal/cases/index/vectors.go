@@ -95,15 +95,12 @@ func (s *Vectors) Set(doc int, v Vector) {
 	}
 }
 
-// At returns a copy of a document's vector.
-func (s *Vectors) At(doc int) Vector {
-	if !s.Has(doc) {
-		return nil
-	}
-	v := make(Vector, scaleBytes+s.Width())
-	binary.LittleEndian.PutUint32(v, math.Float32bits(s.scales[doc]))
-	copy(v.values(), s.values[doc*s.Width():])
-	return v
+// Between returns the similarity of two documents, of which the first must have a vector.
+func (s *Vectors) Between(a, b int) float32 {
+	var dot [1]int32
+	width := s.Width()
+	simd.Dots(dot[:], s.values[a*width:][:width], s.values[b*width:][:width])
+	return float32(dot[0]) * s.scales[a] * s.scales[b]
 }
 
 // Cosines sets out to each document's similarity to query, which must have the

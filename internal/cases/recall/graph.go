@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/viterin/vek/vek32"
-
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/index"
 )
@@ -36,6 +34,8 @@ const (
 	// It takes routineCount of them to tell.
 	routineShare = 0.02
 	routineCount = 50
+	// A term in more than maxSharing views is routine however many cases there are, which bounds the work for each.
+	maxSharing = 2000
 	// maxExpansion is how many neighbours a search adds.
 	maxExpansion = 3
 )
@@ -108,9 +108,10 @@ func (l *Library) buildGraph(ctx context.Context, withVectors bool, stamp string
 	}
 	nearest := make([][]uint32, len(ids))
 	err = l.inBatches(ctx, ids, func(ctx context.Context, batch []string, space *workspace) error {
+		scores := zeroed(&space.scores, len(ids))
 		for _, doc := range l.numbers(batch) {
 			if len(k.bags[doc]) > 0 && ctx.Err() == nil {
-				nearest[doc] = k.nearest(doc, space)
+				nearest[doc] = k.nearest(doc, scores)
 			}
 		}
 		return ctx.Err()
@@ -133,7 +134,7 @@ func (l *Library) numbers(ids []string) []int {
 }
 
 func (k *linker) dropRoutineTerms() {
-	limit := max(routineCount, int(routineShare*float64(len(k.bags))))
+	limit := min(maxSharing, max(routineCount, int(routineShare*float64(len(k.bags)))))
 	for _, bag := range k.bags {
 		maps.DeleteFunc(bag, func(term string, _ float32) bool {
 			return len(k.views.Having(k.views.Lookup(term))) > limit
@@ -144,31 +145,44 @@ func (k *linker) dropRoutineTerms() {
 	}
 }
 
-// nearest fuses the rankings by words and by meaning, as the paper does.
-func (k *linker) nearest(doc int, space *workspace) (docs []uint32) {
-	scores, near := zeroed(&space.scores, len(k.bags)), zeroed(&space.near, len(k.bags))
-	k.views.Score(scores, weigh(k.views, k.bags[doc]))
-	used := 0
-	for _, set := range k.vectors {
-		if v := set.At(doc); v != nil {
-			set.Cosines(zeroed(&space.nearFix, len(near)), v)
-			vek32.Add_Inplace(near, space.nearFix)
-			used++
+// nearest fuses the rankings by words and by meaning, as the paper does. A link needs
+// words in common, so only the cases that share some are looked at. scores is all zeros, before and after.
+func (k *linker) nearest(doc int, scores []float32) (docs []uint32) {
+	terms := weigh(k.views, k.bags[doc])
+	k.views.Score(scores, terms)
+	own := scores[doc]
+	var others []int
+	var shares, cosines []float32
+	for _, t := range terms {
+		for _, other := range k.views.Having(t) {
+			if share := scores[other] / own; share >= minLinkShare/2 && int(other) != doc {
+				others, shares, cosines = append(others, int(other)), append(shares, share), append(cosines, k.cosine(doc, int(other)))
+			}
+			scores[other] = 0
 		}
 	}
-	linkable := func(other int) float32 {
-		share, cosine := scores[other]/scores[doc], near[other]/float32(max(used, 1))
-		alike := share >= minLinkShare || share >= minLinkShare/2 && cosine >= minLinkCosine
-		if alike && other != doc && k.supports(doc, other) {
+	linkable := func(i int) float32 {
+		if (shares[i] >= minLinkShare || cosines[i] >= minLinkCosine) && k.supports(doc, others[i]) {
 			return 1
 		}
 		return 0
 	}
-	fused := index.Fuse(index.Top(scores, 2*k.count, linkable), index.Top(near, 2*k.count, linkable))
+	fused := index.Fuse(index.Top(shares, 2*k.count, linkable), index.Top(cosines, 2*k.count, linkable))
 	for _, hit := range fused[:min(len(fused), k.count)] {
-		docs = append(docs, uint32(hit.Doc))
+		docs = append(docs, uint32(others[hit.Doc]))
 	}
 	return docs
+}
+
+// cosine is the mean similarity of two cases over the vectors that the first has.
+func (k *linker) cosine(a, b int) float32 {
+	var sum, used float32
+	for _, set := range k.vectors {
+		if set.Has(a) {
+			sum, used = sum+set.Between(a, b), used+1
+		}
+	}
+	return sum / max(used, 1)
 }
 
 // supports reports whether a likeness of views is more than chance. Unrelated problems

@@ -31,8 +31,8 @@ func (l *Library) rank(q Query, m *meaning, space *workspace) ranking {
 		l.blend(scores, terms, m, r.allows, space)
 	}
 	now := cmp.Or(unixOrZero(q.Active.Created), time.Now().Unix())
-	gain := float32(l.options.Config.Recency)
-	// Problems come in waves: a case counts for more if it is new, and again if it was live lately.
+	gain := float32(l.options.Config.Recency) * l.index.Waves()
+	// Where problems come in waves, a case counts for more if it is new, and again if it was live lately.
 	recent := func(then int64) float32 {
 		return (1 + gain/(1+float32(max(0, now-then))/recencyHalfLife)) / (1 + gain)
 	}

@@ -23,7 +23,7 @@ import (
 
 const (
 	// indexFormat changes with the layout of the files or the way terms are made, so that old files are rebuilt.
-	indexFormat = "1/"
+	indexFormat = "2/"
 
 	termsFile    = "terms"
 	problemsFile = "problems"
@@ -211,8 +211,11 @@ func (l *Library) updateTerms(ctx context.Context, stamp string) error {
 	}
 	old := l.index
 	l.index = builder.Merge(old, func(doc int) bool { return keep[doc] })
-	l.index.Stamp = stamp
-	return old.Close()
+	waves, err := l.measureWaves(ctx)
+	if l.index.SetWaves(waves); err == nil {
+		l.index.Stamp = stamp
+	}
+	return errors.Join(err, old.Close())
 }
 
 // inBatches shares work on many cases among the processors.
