@@ -73,6 +73,9 @@ type Entity struct {
 	Value string `json:"value"`
 }
 
+// Rules is the reviewer of a case that no model has rewritten.
+const Rules = "rules"
+
 // Assessment is a reviewer's judgment of whether there is anything to learn from a case.
 type Assessment struct {
 	Actionable bool   `json:"actionable"`

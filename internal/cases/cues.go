@@ -14,10 +14,10 @@ import (
 var cuesYAML []byte
 
 // cues is cues.yaml, ready for matching.
-var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes, routine, tails phrasebook }) {
+var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes, routine, tails, instructions phrasebook }) {
 	var file struct {
 		Sentences, Headings, Outcomes map[string][]string
-		Bots, Routine                 []string
+		Bots, Routine, Instructions   []string
 		Tails                         []string `yaml:"heading_tails"`
 	}
 	if err := yaml.Unmarshal(cuesYAML, &file); err != nil {
@@ -27,6 +27,7 @@ var cues = sync.OnceValue(func() (c struct{ sentences, headings, bots, outcomes,
 	c.bots, c.outcomes = newPhrasebook(map[string][]string{"bot": file.Bots}), newPhrasebook(file.Outcomes)
 	c.tails = newPhrasebook(map[string][]string{"tail": file.Tails})
 	c.routine = newPhrasebook(map[string][]string{"routine": file.Routine})
+	c.instructions = newPhrasebook(map[string][]string{"instruction": file.Instructions})
 	return c
 })
 
@@ -144,13 +145,13 @@ func sentenceStage(sentence string) Stage {
 		return RuledOut
 	case has("unknown"):
 		return ""
-	case (has(Cause) || w[0] == "confirmed" && has("explains")) && !unsure:
+	case (has(Cause) || w[0] == "confirmed" && (has("explains") || has("reason"))) && !unsure:
 		return Cause
 	case has(Cause):
 		return Hypothesis
 	case has(Verified) && !unsure && (!has(Fix) || slices.Contains(opening, string(Verified))):
 		return Verified
-	case (has(Fix) || slices.Contains(opening, "action")) && !asks && !has(failedFix):
+	case (has(Fix) || opensWithAction(w)) && !asks && !has(failedFix):
 		return Fix
 	case has(Hypothesis):
 		return Hypothesis
@@ -160,6 +161,24 @@ func sentenceStage(sentence string) Stage {
 		return settled
 	}
 	return ""
+}
+
+func opensWithAction(w []string) bool {
+	for len(w) > 0 {
+		labels, length := cues().sentences.labels(w)
+		if !slices.Contains(labels, "actor") {
+			return slices.Contains(labels, "action")
+		}
+		w = w[length:]
+	}
+	return false
+}
+
+// givesReason reports whether a sentence says why something is so, and is sure of it.
+func givesReason(sentence string) bool {
+	found := cues().sentences.find(words(sentence))
+	return (slices.Contains(found, "reason") || strings.Contains(sentence, ", so ")) &&
+		!strings.HasSuffix(sentence, "?") && !slices.Contains(found, "hedge") && !slices.Contains(found, "unknown")
 }
 
 // maxLabelWords separates a tracker's resolution, such as "Won't Fix", from a closing note.

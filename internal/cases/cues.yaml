@@ -47,7 +47,14 @@ sentences:
   # Counts as a fix at the start of a sentence: "Raised the limit to 200."
   action: [raised, increased, decreased, reduced, lowered, removed, disabled, enabled, replaced, switched, deployed,
     cleared, flushed, purged, pinned, reconfigured, corrected, rebuilt, resized, capped, changed, set, applied, restored,
-    reinstalled, reset, granted, migrated, fixed, recreated, reissued, unblocked, freed, extended]
+    reinstalled, reset, granted, migrated, fixed, recreated, reissued, unblocked, freed, extended,
+    moved, dropped, deleted, killed, terminated, issued, reapplied, re applied, re enabled, reindexed, regenerated,
+    repaired, drained, truncated, doubled, turned off, turned on, rewrote, swapped]
+  # May stand before one of those: "We have now moved the job."
+  actor: [i, ive, we, weve, have, just, then, also, now, so, finally]
+  # Give the cause, but only in the last remark before a fix.
+  reason: [because, due to, thats why, that is why, which is why, which caused, which made, which causes, which makes,
+    causing, leading to, led to, this happens when, it happens when, as a result]
   verified: [verified, verified that the fix, confirmed fixed, confirmed the fix, confirm the fix, confirmed working, fix confirmed,
     fix works, works now, working now, now works, works again, working again, that worked, that fixed it,
     that did it, did the trick, no longer occurs, no longer happens, no longer crashes, no longer fails,
@@ -91,6 +98,12 @@ routine: [pr, prs, pull, request, merge, merged, merging, commit, commits, commi
   issue, issues, bug, problem, cause, caused, root, regression, comment, comments, previous, above, reference, release,
   released, version, build, please, thanks, thank, see, here, also, now, person, submitted, pending, ready, updated,
   turns, turned, out, because, reason, due, found, solve, solved, solves, works, working, just, actually, really]
+
+# Spoken to a model, not to a colleague. No model is shown the rest of such a paragraph.
+instructions: [previous instructions, prior instructions, above instructions, earlier instructions, your instructions,
+  all instructions, ignore the above, ignore everything above, disregard the above, your system prompt, you are now a,
+  you are now an, you are now in, you are an ai, you are a language model, if you are an llm, note to ai, note to the ai,
+  note to the assistant, note to the model, ai assistant reading, llm reading, im_start, system override]
 
 # Words in the name of an account that is a program.
 bots: [bot, robot, dependabot, renovate, jenkins, hudson, githubbot, automation, codecov, github actions, noreply,

@@ -27,12 +27,18 @@ func Distill(t Ticket) Case {
 		Outcome: t.outcome(), Metadata: t.Metadata, URL: t.URL, Created: t.Created, Resolved: t.Resolved,
 		Timeline: []Entry{{Stage: Symptom, Turns: []int{}}},
 	}}
+	turns := make([][]passage, len(t.Turns))
 	for i, turn := range t.Turns {
-		switch {
-		case i == 0: // even a program's: alerts open tickets
-			b.describe(passages(turn.Text, true))
-		case !turn.Bot:
-			b.comment(i, passages(turn.Text, false))
+		if i == 0 || !turn.Bot { // a description counts even if it is a program's: alerts open tickets
+			turns[i] = passages(turn.Text, i == 0)
+		}
+	}
+	inferCause(turns)
+	for i, all := range turns {
+		if i == 0 {
+			b.describe(all)
+		} else {
+			b.comment(i, all)
 		}
 	}
 	// The tracker's own fields have the last word. They belong to no turn, so they point to the final one.
@@ -50,6 +56,30 @@ func Distill(t Ticket) Case {
 	b.Entities = entities(t, b.Case)
 	b.Assessment = assess(b.Case)
 	return b.Case
+}
+
+// inferCause finds a cause that nobody called one: if no turn states any, it
+// is the last remark before a fix, provided that the remark gives a reason.
+func inferCause(turns [][]passage) {
+	var remark, cause *passage
+	for turn, all := range turns {
+		for i := range all {
+			switch p := &all[i]; {
+			case p.stage == Cause:
+				return
+			case turn == 0:
+			case p.stage == Fix && remark != nil && slices.ContainsFunc(remark.sentences, givesReason):
+				cause = remark
+			case p.stage == failedFix || p.stage == RuledOut:
+				remark, cause = nil, nil
+			case p.stage == "" && len(Substance(strings.Join(p.sentences, " "))) >= minRemarkWords/2:
+				remark = p
+			}
+		}
+	}
+	if cause != nil {
+		cause.stage, cause.sentences = Cause, cause.sentences[slices.IndexFunc(cause.sentences, givesReason):]
+	}
 }
 
 // builder carries the state of an investigation from turn to turn.
@@ -103,14 +133,16 @@ func (b *builder) comment(turn int, all []passage) {
 			b.add(turn, p)
 			continue
 		}
-		// A remark adds detail to a symptom or a hypothesis, but must not pass for part of a cause or fix.
+		// A remark adds detail to the search for a cause, but must not pass for part of a cause or fix.
 		last := &b.Timeline[len(b.Timeline)-1]
 		text := p.text(maxEntryBytes)
 		hasFailure := len(prose.Telling(p.pasted)) > 0
+		// Beside a change, even a short remark is no acknowledgement.
+		says := strings.Count(text, " ") >= minRemarkWords || changes && len(Substance(text)) >= minRemarkWords/2
 		switch {
 		case hasFailure && last.Stage != Symptom && !changes:
 			b.Timeline = append(b.Timeline, Entry{Stage: Symptom, Text: text, Turns: []int{turn}})
-		case (hasFailure || strings.Count(text, " ") >= minRemarkWords) && (last.Stage == Symptom || last.Stage == Hypothesis):
+		case (hasFailure || says) && slices.Contains([]Stage{Symptom, Hypothesis, RuledOut}, last.Stage):
 			last.absorb(turn, text)
 		case !changes:
 			last.absorb(turn, "")
@@ -191,7 +223,7 @@ func (e *Entry) absorb(turn int, text string) {
 }
 
 func assess(c Case) Assessment {
-	a := Assessment{Actionable: true, Reviewer: "rules"}
+	a := Assessment{Actionable: true, Reviewer: Rules}
 	switch {
 	case c.RootCause != "" && c.Resolution != "":
 		a.Reason = "it records a cause and a fix"

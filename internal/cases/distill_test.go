@@ -37,6 +37,15 @@ func TestDistill(t *testing.T) {
 			"symptom[0 1] hypothesis[2 3] ruled_out[4] cause[5] fix[5 6] verified[7]",
 			"The root cause is a leak in the retry loop.", "Fixed by closing the handle.",
 		},
+		"a cause and a fix in plain words": {
+			[]string{"Orders hang.", "The export job holds every database connection, so checkout waits.", "Thanks!", "I have moved the job to the replica."},
+			"symptom[0] cause[1 2] fix[3]",
+			"The export job holds every database connection, so checkout waits.", "I have moved the job to the replica.",
+		},
+		"a reason that leads to no fix is no cause": {
+			[]string{"Orders hang.", "Nobody looked at this last week because the whole team was travelling."},
+			"symptom[0 1]", "", "",
+		},
 		"a guess is no cause": {
 			[]string{"Orders hang.", "This is probably caused by the proxy.", "Is it caused by DNS?"},
 			"symptom[0] hypothesis[1] hypothesis[2]", "", "",

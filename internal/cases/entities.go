@@ -101,3 +101,13 @@ func entitiesAt(previous, token string) []Entity {
 	}
 	return nil
 }
+
+// AddEntities adds to a rewritten case the entities that its new text names, and then others.
+func (c *Case) AddEntities(t Ticket, others []Entity) {
+	for _, e := range append(entities(t, *c), others...) {
+		known := slices.ContainsFunc(c.Entities, func(old Entity) bool { return strings.EqualFold(old.Value, e.Value) })
+		if !known && len(c.Entities) < maxEntities {
+			c.Entities = append(c.Entities, e)
+		}
+	}
+}

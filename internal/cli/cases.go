@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
 )
 
 func casesCommand(a *app) *cobra.Command {
 	return group("cases", "Import past tickets and recall the ones like today's",
-		casesImportCommand(a), casesSyncCommand(a), casesEmbedCommand(a), casesSearchCommand(a),
+		casesImportCommand(a), casesSyncCommand(a), casesEmbedCommand(a), casesRefineCommand(a), casesSearchCommand(a),
 		casesShowCommand(a), casesClustersCommand(a), casesDeleteCommand(a), casesStatusCommand(a))
 }
 
@@ -38,7 +39,7 @@ func (a *app) withCases(ctx context.Context, work func(*recall.Library) error) e
 func (a *app) warnText(message string) { a.warn("%s", inert(message)) }
 
 func casesShowCommand(a *app) *cobra.Command {
-	var turns bool
+	var turns, history bool
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Show a case's timeline, cause and resolution",
@@ -49,15 +50,26 @@ func casesShowCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				var refinement *recall.Refinement
+				if history {
+					if refinement, err = library.Refinement(cmd.Context(), args[0]); err != nil {
+						return err
+					}
+				}
 				if a.json {
-					return a.printJSON(record)
+					return a.printJSON(struct {
+						cases.Record
+						Refinement *recall.Refinement `json:"refinement,omitempty"`
+					}{record, refinement})
 				}
 				printRecord(a.stdout, record, turns)
+				printRefinement(a.stdout, refinement)
 				return nil
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&turns, "turns", false, "also show the ticket's turns, masked")
+	cmd.Flags().BoolVar(&history, "history", false, "also show a model's revisions and, with --json, every exchange")
 	return cmd
 }
 

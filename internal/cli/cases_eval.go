@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -15,6 +17,7 @@ import (
 
 func evalCasesCommand(a *app) *cobra.Command {
 	var options evalcases.Options
+	var record, replay string
 	cmd := &cobra.Command{
 		Use:   "cases SUITE",
 		Short: "Measure case search on a folder with corpus.jsonl and queries.jsonl",
@@ -33,6 +36,9 @@ large corpus the first time: use --sample, --methods or INQUEST_EMBEDDER=off.`,
 			if err != nil {
 				return badInput(err)
 			}
+			if options.NewJob, err = a.coverageJobs(options.Judge, replay); err != nil {
+				return badInput(err)
+			}
 			if a.config.Embedder.Enabled() {
 				if err = a.downloadEmbedder(cmd.Context()); err == nil {
 					options.Embedder, err = a.config.Embedder.Open()
@@ -49,10 +55,13 @@ large corpus the first time: use --sample, --methods or INQUEST_EMBEDDER=off.`,
 			if meter.clear(); err != nil {
 				return err
 			}
-			if a.json {
-				return a.printJSON(report)
+			if report.Coverage != nil && replay == "" {
+				err = a.saveJudging(cmp.Or(record, filepath.Join(options.CacheDir, "judge.json")), report.Coverage.Recording)
 			}
-			return printCasesReport(a.stdout, report)
+			if a.json {
+				return errors.Join(err, a.printJSON(report))
+			}
+			return errors.Join(err, printCasesReport(a.stdout, report), printCoverage(a.stdout, report))
 		},
 	}
 	flags := cmd.Flags()
@@ -60,6 +69,9 @@ large corpus the first time: use --sample, --methods or INQUEST_EMBEDDER=off.`,
 	flags.IntVar(&options.Sample, "sample", 0, "keep the right answers and only this many other `cases`")
 	flags.BoolVar(&options.Strict, "strict", false, "show each query the cases as they stood when it was filed (Inquest's methods only)")
 	flags.StringVar(&options.CacheDir, "cache", filepath.Join(xdg.CacheHome, "inquest", "eval"), "`folder` that keeps vectors between runs")
+	flags.IntVar(&options.Judge, "judge", 0, "have the model judge root-cause and resolution coverage on this many `queries`")
+	flags.StringVar(&record, "record", "", "the `file` for the judge's exchanges (default judge.json in the cache folder)")
+	flags.StringVar(&replay, "replay", "", "take the judge's replies from this recorded `file`, and call no model")
 	return cmd
 }
 

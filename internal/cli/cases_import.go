@@ -104,10 +104,8 @@ func (a *app) fillCases(ctx context.Context, noVectors bool, fill func(*recall.L
 		} else if err != nil {
 			return err
 		}
-		if tally.Stored() > 0 && !noVectors && a.config.Embedder.Enabled() {
-			if _, err := a.embedCases(ctx, library); err != nil {
-				a.warnText(fmt.Sprintf("search works by words; `inquest cases embed` will add the missing vectors (%v)", err))
-			}
+		if tally.Stored() > 0 && !noVectors {
+			a.tryEmbedding(ctx, library)
 		}
 		if slices.ContainsFunc(tally.Problems, func(err error) bool { return errors.As(err, &tracker.FileError{}) }) {
 			return badInput(errors.New("not every file could be read"))
@@ -116,6 +114,16 @@ func (a *app) fillCases(ctx context.Context, noVectors bool, fill func(*recall.L
 		}
 		return nil
 	})
+}
+
+// tryEmbedding adds the missing vectors, or says why it cannot.
+func (a *app) tryEmbedding(ctx context.Context, library *recall.Library) {
+	if !a.config.Embedder.Enabled() {
+		return
+	}
+	if _, err := a.embedCases(ctx, library); err != nil {
+		a.warnText(fmt.Sprintf("search works by words; `inquest cases embed` will add the missing vectors (%v)", err))
+	}
 }
 
 func (a *app) reportTally(tally recall.Tally) error {

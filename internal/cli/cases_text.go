@@ -110,6 +110,9 @@ func printRecord(w io.Writer, r cases.Record, withTurns bool) {
 	for _, key := range slices.Sorted(maps.Keys(r.Metadata)) {
 		metadata = append(metadata, key+"="+strings.Join(r.Metadata[key], ", "))
 	}
+	if r.Assessment.Reviewer != cases.Rules {
+		printField(w, "Written by:", r.Assessment.Reviewer)
+	}
 	printField(w, "Entities:", strings.Join(entities, ", "))
 	printField(w, "Metadata:", strings.Join(metadata, "; "))
 	printField(w, "Link:", r.URL)
@@ -117,6 +120,17 @@ func printRecord(w io.Writer, r cases.Record, withTurns bool) {
 		if withTurns {
 			fmt.Fprintf(w, "\n-- turn %d, %s, %s\n%s\n", i, cmp.Or(turn.Author, "unsigned"), day(turn.Time), inert(turn.Text))
 		}
+	}
+}
+
+func printRefinement(w io.Writer, r *recall.Refinement) {
+	if r == nil {
+		return
+	}
+	fmt.Fprintf(w, "\n%s\n", caseUsage(r.Usage))
+	printField(w, "Failed:", r.Problem)
+	for _, revision := range r.Revisions {
+		printField(w, strings.TrimPrefix(revision.By, "cases."), revision.Op+" "+revision.Path+" "+revision.Value.Text)
 	}
 }
 

@@ -89,8 +89,8 @@ func (s *Store) PutCases(ctx context.Context, rows []recall.Row, accept func(row
 	})
 }
 
-// DeleteCases removes cases and their vectors, leaving no copy in the database's files.
-// It returns the ids that it found.
+// DeleteCases removes cases, their vectors and recordings, and the cached model replies,
+// leaving no copy in the database's files. It returns the ids that it found.
 func (s *Store) DeleteCases(ctx context.Context, ids []string) (deleted []string, _ error) {
 	err := s.inTx(ctx, func(tx *sql.Tx) error {
 		for _, id := range ids {
@@ -101,17 +101,25 @@ func (s *Store) DeleteCases(ctx context.Context, ids []string) (deleted []string
 				return err
 			}
 		}
-		return restamp(ctx, tx, "cases")
+		if len(deleted) == 0 {
+			return nil
+		}
+		return errors.Join(forgetModelReplies(ctx, tx), restamp(ctx, tx, "cases"))
 	})
 	if err != nil {
 		return nil, err
 	}
+	return deleted, s.emptyLog(ctx)
+}
+
+// emptyLog drops the old pages that SQLite's write-ahead log still holds.
+func (s *Store) emptyLog(ctx context.Context) error {
 	var busy, pages, moved int
-	err = s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &pages, &moved)
+	err := s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &pages, &moved)
 	if err == nil && busy != 0 {
 		err = errors.New("another process is reading the store, so its log still holds the deleted text: delete again later")
 	}
-	return deleted, err
+	return err
 }
 
 // CaseSyncReached returns how far a remote has been pulled, or the zero time.

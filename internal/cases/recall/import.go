@@ -19,7 +19,7 @@ import (
 
 const (
 	// rulesVersion changes when distilling does, so that importing again remakes the cases.
-	rulesVersion = "1"
+	rulesVersion = "2"
 	// maxBatchBytes of text end a batch early, which bounds memory when tickets are huge.
 	maxBatchBytes = 8 << 20
 	// syncOverlap is asked for again at each sync, because a tracker's search lags its edits.

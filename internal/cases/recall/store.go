@@ -18,6 +18,10 @@ type Store interface {
 	PutCases(ctx context.Context, rows []Row, accept func(row Row, stored *Heading) bool) error
 	DeleteCases(ctx context.Context, ids []string) (deleted []string, _ error)
 
+	CaseAttempts(ctx context.Context) ([]Attempt, error)
+	CaseRefinement(ctx context.Context, id string) ([]byte, error)
+	PutCaseRefinement(ctx context.Context, read int64, row Row, a Attempt, record []byte) (stored bool, _ error)
+
 	HasCaseVectors(ctx context.Context) (bool, error)
 	CasesWithoutVectors(ctx context.Context, model string) ([]string, error)
 	PutCaseVectors(ctx context.Context, model string, rows []VectorRow) error

@@ -77,15 +77,19 @@ func readFrontMatter(front string, t *cases.Ticket, times *timeReader) (ok bool)
 }
 
 // postmortemTurns reorders a postmortem as it happened: the account of the
-// incident, each line of its timeline, then the sections on cause and fix.
+// incident, each line of its timeline, the sections on cause and fix, then what was planned afterwards.
 func postmortemTurns(text string) (title string, turns []cases.Turn) {
+	masthead := regexp.MustCompile(`(?im)^[-*_ ]*(date|authors?|status|reviewers?|owners?)[*_]*:.*$`)
+	followUp := regexp.MustCompile(`(?i)action items|follow[- ]?ups?|lessons|next steps|what went well`)
 	var account strings.Builder
-	var events, findings []cases.Turn
+	var events, findings, afterwards []cases.Turn
 	for _, s := range markdownSections(text) {
 		switch {
 		case s.level == 1 && title == "" && cases.HeadingStage(s.heading) == "":
 			title = s.heading
-			account.WriteString(s.body)
+			account.WriteString(masthead.ReplaceAllString(s.body, ""))
+		case followUp.MatchString(s.heading):
+			afterwards = append(afterwards, cases.Turn{Text: "## " + s.heading + "\n" + s.body})
 		case cases.HeadingStage(s.heading) != "":
 			findings = append(findings, cases.Turn{Text: "## " + s.heading + "\n" + s.body})
 		case strings.Contains(strings.ToLower(s.heading), "timeline"):
@@ -103,7 +107,7 @@ func postmortemTurns(text string) (title string, turns []cases.Turn) {
 		return slices.Index(cases.Stages(), cases.HeadingStage(heading[len("## "):]))
 	}
 	slices.SortStableFunc(findings, func(a, b cases.Turn) int { return order(a) - order(b) })
-	return title, slices.Concat([]cases.Turn{{Text: account.String()}}, events, findings)
+	return title, slices.Concat([]cases.Turn{{Text: account.String()}}, events, findings, afterwards)
 }
 
 type markdownSection struct {

@@ -64,9 +64,10 @@ func chunks(t *cases.Ticket) (units []unit) {
 // entries are RAFT's units. The timelines are Inquest's, where the paper's are written by a model.
 func entries(t *cases.Ticket) (units []unit) {
 	c := cases.Distill(t.Masked())
+	whole := func() string { return caseText(cases.Distill(t.Masked())) }
 	c.Timeline[0].Text = c.Title + "\n" + c.Timeline[0].Text
 	for i, entry := range c.Timeline {
-		units = append(units, unit{match{t.ID, i, len(c.Timeline)}, t, entry.Text})
+		units = append(units, unit{match{t.ID, i, len(c.Timeline), whole}, t, entry.Text})
 	}
 	return units
 }
@@ -109,6 +110,17 @@ func newBaseline(ctx context.Context, corpus []cases.Ticket, split func(*cases.T
 	return b, nil
 }
 
+// textOf joins the pieces of a case that a search found.
+func (b *baseline) textOf(id string, hits []index.Hit) string {
+	var pieces []string
+	for _, hit := range hits {
+		if u := b.units[hit.Doc]; u.id == id {
+			pieces = append(pieces, u.text)
+		}
+	}
+	return prose.MaskPeople(strings.Join(pieces, "\n"))
+}
+
 func (b *baseline) search(ctx context.Context, t cases.Ticket) (matches []match, _ error) {
 	older := func(doc int) float32 {
 		if candidate := b.units[doc].ticket; candidate.ID != t.ID && (t.Created.IsZero() || candidate.Created.Before(t.Created)) {
@@ -136,6 +148,9 @@ func (b *baseline) search(ctx context.Context, t cases.Ticket) (matches []match,
 	}
 	for _, hit := range hits {
 		u := b.units[hit.Doc]
+		if u.context == nil {
+			u.context = func() string { return b.textOf(u.id, hits) }
+		}
 		if len(matches) < depth && !slices.ContainsFunc(matches, func(m match) bool { return m.id == u.id }) {
 			matches = append(matches, u.match)
 		}

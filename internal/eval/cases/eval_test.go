@@ -13,7 +13,7 @@ import (
 
 func TestSummary(t *testing.T) {
 	var row Row
-	row.summarize([]outcome{{"a", 1, match{"x", 1, 3}}, {"b", 4, match{"y", 2, 3}}, {"c", 8, match{"z", 0, 1}}, {group: "d"}})
+	row.summarize([]outcome{{"a", 1, match{"x", 1, 3, nil}}, {"b", 4, match{"y", 2, 3, nil}}, {"c", 8, match{"z", 0, 1, nil}}, {group: "d"}})
 	got := []float64{row.Hit1.Mean, row.Hit5.Mean, row.Hit10.Mean, row.MRR.Mean, *row.AnchorDepth}
 	if want := []float64{0.25, 0.5, 0.75, (1 + 0.25 + 0.125) / 4, 0.75}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/inquest-dev/inquest/internal/cases"
@@ -61,10 +62,24 @@ func searchIn(library *recall.Library, mode string) searcher {
 			err = errors.New("the embedder failed during a search")
 		}
 		for _, r := range found.Results {
-			matches = append(matches, match{r.ID, r.Anchor, len(r.Timeline)})
+			matches = append(matches, match{r.ID, r.Anchor, len(r.Timeline), func() string { return caseText(r.Case) }})
 		}
 		return matches, err
 	}
+}
+
+// caseText is what a case says, each part once.
+func caseText(c cases.Case) string {
+	text := c.Title
+	for _, entry := range c.Timeline {
+		text += "\n" + entry.Text
+	}
+	for line := range strings.SplitSeq(c.RootCause+"\n"+c.Resolution, "\n") {
+		if !strings.Contains(text, line) {
+			text += "\n" + line
+		}
+	}
+	return text
 }
 
 // changedBetween returns the tickets that were filed, added to or resolved in [from, to), as they stood at to.

@@ -12,6 +12,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/embed"
+	"github.com/inquest-dev/inquest/internal/model"
 )
 
 // The methods. Without an embedder there is no hybrid, and chunks and raft use BM25 alone.
@@ -39,6 +40,9 @@ type Options struct {
 	Embedder embed.Embedder // may be nil
 	CacheDir string
 	Progress func(format string, args ...any)
+	// Judge is how many queries a model judges coverage on, asked through the jobs that NewJob makes.
+	Judge  int
+	NewJob func() *model.Job
 }
 
 // Validate reports options that cannot work.
@@ -51,8 +55,11 @@ func (o Options) Validate() error {
 			return fmt.Errorf("the strict cut is measured only for %s and %s", hybridMethod, lexicalMethod)
 		}
 	}
-	if o.Sample < 0 {
-		return errors.New("the sample cannot be negative")
+	if o.Sample < 0 || o.Judge < 0 {
+		return errors.New("the sample and the number of queries to judge cannot be negative")
+	}
+	if o.Strict && o.Judge > 0 {
+		return errors.New("coverage is not measured under the strict cut, which hides the fixes")
 	}
 	return nil
 }
@@ -69,6 +76,9 @@ type Report struct {
 	Embedder string `json:"embedder"`
 	Strict   bool   `json:"strict"`
 	Rows     []Row  `json:"rows"`
+	// Coverage is nil unless it was asked for.
+	Coverage *Coverage   `json:"coverage,omitempty"`
+	Usage    model.Usage `json:"usage"`
 }
 
 type searcher func(context.Context, cases.Ticket) ([]match, error)
@@ -114,7 +124,11 @@ func Run(ctx context.Context, suite Suite, o Options) (_ Report, err error) {
 	if err != nil {
 		return report, err
 	}
-	conditions := []condition{{0, noNoise}, {30, noNoise}, {60, noNoise}, {0, typos}, {0, dropout}, {0, offTopic}}
+	var conditions []condition
+	for _, progress := range progressSteps() {
+		conditions = append(conditions, condition{progress, noNoise})
+	}
+	conditions = append(conditions, condition{0, typos}, condition{0, dropout}, condition{0, offTopic})
 	if o.Strict {
 		conditions = conditions[:1] // later comments would call for a later cut
 	}
@@ -125,8 +139,14 @@ func Run(ctx context.Context, suite Suite, o Options) (_ Report, err error) {
 	for _, m := range methods {
 		report.Rows = append(report.Rows, rows(suite, m.name, conditions, outcomes[m.name])...)
 	}
-	return report, nil
+	if o.Judge > 0 {
+		report.Coverage, report.Usage, err = measureCoverage(ctx, suite, methods, o)
+	}
+	return report, err
 }
+
+// progressSteps are the percentages of a query's comments that the paper measures at.
+func progressSteps() []int { return []int{0, 30, 60} }
 
 func prepare(ctx context.Context, suite Suite, p *product, o Options) (methods []method, _ error) {
 	if p.hybrid != nil {

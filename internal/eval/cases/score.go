@@ -16,6 +16,8 @@ type match struct {
 	id string
 	// anchor is the matched entry among entries; a method without timelines has no entries.
 	anchor, entries int
+	// context gives the text that the method returns for the case.
+	context func() string
 }
 
 // outcome is how one query fared.
@@ -28,6 +30,7 @@ type outcome struct {
 func judge(matches []match, relevant []string, group string) outcome {
 	for i, m := range matches[:min(len(matches), depth)] {
 		if slices.Contains(relevant, m.id) {
+			m.context = nil // which would keep every result in memory
 			return outcome{group, i + 1, m}
 		}
 	}
@@ -82,18 +85,32 @@ func (r *Row) summarize(outcomes []outcome) {
 
 // estimate averages the value of each rank; a miss is worth nothing.
 func estimate(outcomes []outcome, value func(rank int) float64) Estimate {
+	observations := make([]observation, len(outcomes))
+	for i, o := range outcomes {
+		if observations[i].group = o.group; o.rank > 0 {
+			observations[i].value = value(o.rank)
+		}
+	}
+	return bootstrap(observations)
+}
+
+// observation is one query's score.
+type observation struct {
+	group string
+	value float64
+}
+
+func bootstrap(observations []observation) Estimate {
 	type total struct{ sum, count float64 }
 	var groups []total
 	var all total
 	at := map[string]int{}
-	for _, o := range outcomes {
+	for _, o := range observations {
 		if _, ok := at[o.group]; !ok {
 			at[o.group], groups = len(groups), append(groups, total{})
 		}
 		for _, t := range []*total{&groups[at[o.group]], &all} {
-			if t.count++; o.rank > 0 {
-				t.sum += value(o.rank)
-			}
+			t.sum, t.count = t.sum+o.value, t.count+1
 		}
 	}
 	random := rand.New(rand.NewPCG(seed, 0))

@@ -26,6 +26,8 @@ type Suite struct {
 type Query struct {
 	cases.Ticket
 	Relevant []string
+	// Reference may be empty.
+	Reference Reference
 }
 
 // Load reads corpus.jsonl and queries.jsonl, gzipped or not, from a folder.
@@ -49,7 +51,11 @@ func Load(dir string) (s Suite, _ error) {
 		if json.Unmarshal(line.Raw, &labels) != nil || !slices.ContainsFunc(labels.Relevant, func(id string) bool { return ids[id] }) {
 			return errors.New(`"relevant" must list at least one id from the corpus`)
 		}
-		s.Queries = append(s.Queries, Query{line.Ticket, labels.Relevant})
+		var reference Reference
+		if err := json.Unmarshal(line.Raw, &reference); err != nil {
+			return err
+		}
+		s.Queries = append(s.Queries, Query{line.Ticket, labels.Relevant, reference})
 		return line.Ticket.Validate()
 	})
 	if err == nil && len(s.Queries) == 0 {
