@@ -79,8 +79,18 @@ func afterKey(s string, start, end int) span {
 			return namedValue(s, i+1)
 		} else if level := classify(key); level != harmless && key != "PWD" && key != "OLDPWD" {
 			return assigned(s, i, level)
+		} else if c == ':' && strings.HasSuffix(s[:start], "oracle:") {
+			return oraclePassword(s, i+1)
+		} else if c == ':' && followsAPIKey(s, start, end) {
+			return assigned(s, i, doubtful)
 		} else if c == ':' && i == end {
 			return dsnPassword(s, i+1)
+		}
+	case c == '%' && oneOf(s[i:min(len(s), i+3)], "%3d") && classify(key) != harmless: // a URL inside a URL
+		return encodedValue(s, i+3)
+	case c == ',' && i > end && at(s, start-2) == '(' && classify(key) >= secret: // ('password', 'x')
+		if found, quoted := value(s, skip(s, i+1, " b")); quoted && at(s, found.end+1) == ')' && !isPlaceholder(s[found.start:found.end]) {
+			return found
 		}
 	case c == '>' && at(s, start-1) == '<' && classify(key) != harmless:
 		if stop := until(s, i, "<\n"); strings.HasPrefix(s[stop:], "</") && !isPlaceholder(s[i+1:stop]) {
@@ -226,6 +236,38 @@ func dsnPassword(s string, start int) span {
 		}
 	}
 	return span{}
+}
+
+// oraclePassword reads JDBC's user/password@host.
+func oraclePassword(s string, start int) span {
+	slash := wordEnd(s, start, "")
+	window := s[slash:min(len(s), slash+longestWord)]
+	end := slash + strings.LastIndexByte(window[:until(window, 0, " \t\r\n")], '@')
+	if at(s, slash) != '/' || end <= slash || isPlaceholder(s[slash+1:end]) {
+		return span{}
+	}
+	return span{slash + 1, end, maskSecret}
+}
+
+// followsAPIKey reports whether s[start:end] ends "API key" or "API key provided".
+func followsAPIKey(s string, start, end int) bool {
+	if s[start:end] == "provided" {
+		end = start - 1
+	}
+	const phrase = "api key"
+	return end >= len(phrase) && strings.EqualFold(s[end-len(phrase):end], phrase)
+}
+
+// encodedValue measures a percent-encoded value, up to the next parameter.
+func encodedValue(s string, start int) span {
+	end := start
+	for (inWord[at(s, end)] || at(s, end) == '.' || at(s, end) == '%') && !strings.HasPrefix(s[end:], "%26") {
+		end++
+	}
+	if end == start {
+		return span{}
+	}
+	return span{start, end, maskSecret}
 }
 
 // flagValue reads "--password x", "curl -u user:x" and "mysql -px".

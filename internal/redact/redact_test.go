@@ -26,6 +26,8 @@ var cases = []string{
 	"Authorization: Bearer «abc.def» sent", "Cookie: «a=1; b=2»\nHost: x", `"authorization":"«Basic YTpi»"`,
 	"postgres://app:«p@ss/w0rd»@db.example.com:5432/shop", "redis://:«abc»@cache:6379", "app:«abc»@tcp(db:3306)/shop",
 	"https://x.example.com/cb?access_token=«abc»&page=2",
+	"next=%2Fa%3Faccess_token%3D«abc%2B1»%26page%3D2", "jdbc:oracle:thin:app/«abc»@db:1521:shop",
+	"Invalid API key provided: «a8f7d6s5a4f3»", "[('user', 'bob'), ('password', '«abc»')]", "API key: missing",
 	"https://hooks.slack.com/services/«T0/B0/abc»",
 	"key «AKIA" + "IOSFODNN7EXAMPLE» and «ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789».",
 	"jwt «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl».",
