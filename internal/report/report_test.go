@@ -19,6 +19,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/demo"
 	"github.com/inquest-dev/inquest/internal/diagnose"
 	"github.com/inquest-dev/inquest/internal/investigate"
+	"github.com/inquest-dev/inquest/internal/justify"
 	"github.com/inquest-dev/inquest/internal/report"
 	"github.com/inquest-dev/inquest/internal/source/files"
 )
@@ -72,7 +73,12 @@ func TestRenderings(t *testing.T) {
 }
 
 func TestSummaryFitsOneScreen(t *testing.T) {
-	lines := strings.Split(strings.TrimSpace(ansi.Strip(report.Terminal(investigateDemo(t, nil), 80))), "\n")
+	inv := investigateDemo(t, nil)
+	inv.Status, inv.Reason = justify.Stalled, strings.Repeat("a rival fits nearly as well ", 5)
+	for _, topic := range []string{"disk ", "queue ", "cache "} {
+		inv.Uncertainties = append(inv.Uncertainties, diagnose.Uncertainty{Statement: strings.Repeat(topic, 40)})
+	}
+	lines := strings.Split(strings.TrimSpace(ansi.Strip(report.Terminal(inv, 80))), "\n")
 	if len(lines) > 24 {
 		t.Errorf("%d lines", len(lines))
 	}

@@ -13,15 +13,23 @@ import (
 	"github.com/inquest-dev/inquest/internal/justify"
 )
 
-// What one screen has room for.
 const (
-	screenRivals = 3
-	screenOpen   = 2
-	screenChecks = 2
-	screenCases  = 2
-	itemLines    = 2
-	labelWidth   = 11
+	// screenRows leaves a row of the standard 24 for the prompt.
+	screenRows = 23
+	labelWidth = 11
 )
+
+// room is how many items of each section are shown, and the lines that an item and a claim may take.
+type room struct{ rivals, open, checks, cases, item, claim int }
+
+// rooms are tried in turn until the summary fits.
+var rooms = []room{
+	{rivals: 3, open: 2, checks: 2, cases: 2, item: 2, claim: 3},
+	{rivals: 2, open: 1, checks: 2, cases: 2, item: 2, claim: 2},
+	{rivals: 2, open: 1, checks: 1, cases: 1, item: 2, claim: 2},
+	{rivals: 2, open: 1, checks: 1, cases: 1, item: 1, claim: 2},
+	{rivals: 1, open: 1, checks: 1, cases: 1, item: 1, claim: 1},
+}
 
 var statusColours = map[justify.Status]ansi.BasicColor{
 	justify.Resolved: lipgloss.Green, justify.ProvisionallyResolved: lipgloss.Cyan,
@@ -32,13 +40,32 @@ var statusColours = map[justify.Status]ansi.BasicColor{
 type screen struct {
 	strings.Builder
 	width int
+	room  room
 	label string // shown beside the next line, once
 }
 
 // Terminal is a one-screen summary that leads with the answer. It is styled;
 // print it through a writer that adapts colour to the terminal.
 func Terminal(inv *Investigation, width int) string {
-	v, s := newView(inv), &screen{width: max(width, 4*labelWidth)}
+	var s *screen
+	for _, room := range rooms {
+		s = &screen{width: max(width, 4*labelWidth), room: room}
+		if s.draw(newView(inv)); s.rows() <= screenRows {
+			break
+		}
+	}
+	return s.String()
+}
+
+// rows counts what the terminal will show, with long commands wrapped.
+func (s *screen) rows() (n int) {
+	for line := range strings.Lines(s.String()) {
+		n += max(1, (ansi.StringWidth(line)+s.width-1)/s.width)
+	}
+	return n
+}
+
+func (s *screen) draw(v view) {
 	bold := lipgloss.NewStyle().Bold(true)
 	status := strings.ToUpper(v.StatusText())
 	fmt.Fprintf(s, "%s  %s\n", bold.Foreground(statusColours[v.Status]).Render(status), ansi.Truncate(Plain(v.Title()), s.width-len(status)-2, "…"))
@@ -52,50 +79,49 @@ func Terminal(inv *Investigation, width int) string {
 		if !v.Status.Closed() {
 			s.label = "Lead"
 		}
-		s.item("", fmt.Sprintf("%s on %s, since %s; score %.1f of %.2f", leader.Kind, leader.Component, stamp(v.Onset), leader.Score, v.Rules.Budget()), itemLines)
+		s.item("", fmt.Sprintf("%s on %s, since %s; score %.1f of %.2f", leader.Kind, leader.Component, stamp(v.Onset), leader.Score, v.Rules.Budget()), s.room.item)
 		if v.Status != justify.Resolved {
-			s.item("", "Not resolved because "+v.Reason+".", itemLines)
+			s.item("", "Not resolved because "+v.Reason+".", s.room.item)
 		}
 		s.label = "Why"
 		for _, c := range v.Verdicts(*leader) {
-			s.item(c.Mark+" ", c.Assessment.Rationale, itemLines+1)
+			s.item(c.Mark+" ", c.Assessment.Rationale, s.room.claim)
 		}
 		s.path(v)
 	} else {
 		s.label = "Checked"
-		s.item("", v.Scope(), 2*itemLines)
+		s.item("", v.Scope(), 2*s.room.item)
 	}
 	s.rivals(v)
 	s.label = "Open"
 	open := slices.DeleteFunc(v.Open(), func(text string) bool {
 		return v.Leader() != nil && slices.ContainsFunc(v.Verdicts(*v.Leader()), func(c verdict) bool { return strings.HasSuffix(text, c.Assessment.Rationale) })
 	})
-	for _, text := range open[:min(len(open), screenOpen)] {
-		s.item("", text, itemLines)
+	for _, text := range open[:min(len(open), s.room.open)] {
+		s.item("", text, s.room.item)
 	}
-	if len(open) > screenOpen {
-		s.item("", fmt.Sprintf("and %d more", len(open)-screenOpen), 1)
+	if len(open) > s.room.open {
+		s.item("", fmt.Sprintf("and %d more", len(open)-s.room.open), 1)
 	}
 	s.label = "Guide"
 	for _, g := range v.GuideRuns {
-		s.item("", g.Title+": "+g.Outcome(), itemLines+1)
+		s.item("", g.Title+": "+g.Outcome(), s.room.item+1)
 		if g.Status == run.Waiting {
 			s.line("  inquest guide run --resume " + Plain(g.ID))
 		}
 	}
 	s.label = "Past cases"
-	for _, c := range v.SimilarCases[:min(len(v.SimilarCases), screenCases)] {
+	for _, c := range v.SimilarCases[:min(len(v.SimilarCases), s.room.cases)] {
 		s.item("", c.ID+": "+c.Title, 1)
 	}
 	if note := v.ModelNote(); note != "" {
 		s.label = "Model"
 		if v.Narrative != nil {
-			s.item("", v.Narrative.Summary, itemLines+1)
+			s.item("", v.Narrative.Summary, s.room.item+1)
 		}
-		s.item("", note, itemLines)
+		s.item("", note, s.room.item)
 	}
 	s.next(v)
-	return s.String()
 }
 
 func (s *screen) path(v view) {
@@ -105,14 +131,14 @@ func (s *screen) path(v view) {
 	}
 	if path = slices.Compact(path); len(path) > 1 {
 		s.label = "Spread"
-		s.item("", strings.Join(path, " → "), itemLines)
+		s.item("", strings.Join(path, " → "), s.room.item)
 	}
 }
 
 func (s *screen) rivals(v view) {
 	rivals := v.Rivals()
 	previous := ""
-	for _, r := range rivals[:min(len(rivals), screenRivals)] {
+	for _, r := range rivals[:min(len(rivals), s.room.rivals)] {
 		label := "Possible"
 		if r.Status == justify.Rejected {
 			label = "Ruled out"
@@ -127,7 +153,7 @@ func (s *screen) rivals(v view) {
 // next prints each command whole and on its own line, so that it can be copied.
 func (s *screen) next(v view) {
 	s.label = "Next"
-	for _, c := range v.NextChecks[:min(len(v.NextChecks), screenChecks)] {
+	for _, c := range v.NextChecks[:min(len(v.NextChecks), s.room.checks)] {
 		if c.On != "" {
 			c.Why += ", on " + c.On
 		}
