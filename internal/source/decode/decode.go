@@ -53,6 +53,7 @@ type decoder struct {
 	skipped []skip
 	depth   int // of JSON envelopes
 
+	durations  map[durationLog]map[int64]logMean
 	points     []*pointSeries
 	pointsByID map[string]*pointSeries
 }
@@ -170,6 +171,7 @@ func (d *decoder) finish(err error) error {
 		return err
 	}
 	d.addPoints()
+	d.addDurations()
 	for _, s := range d.skipped {
 		d.to.Warnf("%s: line %d: %s: %q (%d in all)", d.Name, s.line, s.what, s.example, s.count)
 	}

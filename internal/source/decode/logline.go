@@ -155,6 +155,9 @@ func (r *logReader) set(fields *fieldSet, key, value string) {
 	for _, m := range found {
 		if value != "" && (fields.ranks[m.field] == 0 || m.rank < fields.ranks[m.field]) {
 			fields.entry[m.field], fields.ranks[m.field] = value, m.rank
+			if m.field == durationField {
+				fields.entry[m.field] = withUnit(key, value)
+			}
 		}
 	}
 }

@@ -163,6 +163,9 @@ func (d *decoder) addLog(at int64, e entry, raw string) {
 	if e[stackField] != "" {
 		message += "\n" + e[stackField]
 	}
+	if e[durationField] != "" {
+		d.noteDuration(at, cmp.Or(e[componentField], d.Component), e[durationField])
+	}
 	d.to.AddLog(telemetry.LogRecord{
 		Time: at, Component: cmp.Or(e[componentField], d.Component), Source: d.Name,
 		Level: telemetry.ParseLevel(e[levelField]), Trace: hashID(e[traceField]), Span: hashID(e[spanField]),
@@ -183,4 +186,20 @@ func stripColours(line string) string {
 		line = line[min(1, len(line)):]
 	}
 	return plain.String()
+}
+
+// rowEntry reads a row of a table of logs. Where records of several layouts
+// share the table, a row fills only the columns of its own.
+func (r *logReader) rowEntry(s *sheet, cells []string) entry {
+	e := s.entry(cells)
+	if s.has(durationField) {
+		e[durationField] = withUnit(s.Header[s.columns[durationField]], e[durationField])
+	}
+	if e[messageField] == "" || s.has(componentField) && e[componentField] == "" {
+		fields := fieldSet{entry: &e}
+		for i, name := range s.Header {
+			r.set(&fields, name, cells[i])
+		}
+	}
+	return e
 }

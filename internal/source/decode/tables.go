@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/inquest-dev/inquest/internal/redact"
@@ -109,7 +110,7 @@ func (d *decoder) table(t *table.Reader) error {
 	case s.isLogs():
 		r := &logReader{decoder: d}
 		return d.eachRow(s, "logs", func(at int64, row table.Row) error {
-			r.addWrapped(at, s.entry(row.Cells))
+			r.addWrapped(at, r.rowEntry(s, row.Cells))
 			return nil
 		})
 	}
@@ -168,8 +169,13 @@ func (s *sheet) isLogs() bool {
 	if !s.has(messageField) {
 		return false
 	}
-	messages := slices.DeleteFunc(s.Column(s.columns[messageField]), table.IsMissing)
-	return s.has(levelField) || s.has(traceField) || s.isText(s.columns[messageField]) && 2*len(messages) > len(s.Sample)
+	messages := 0
+	for i, name := range s.Header {
+		if slices.ContainsFunc(meaningsOf(name), func(m meaning) bool { return m.field == messageField }) && s.isText(i) {
+			messages += len(slices.DeleteFunc(s.Column(i), table.IsMissing))
+		}
+	}
+	return s.has(levelField) || s.has(traceField) || 2*messages > len(s.Sample)
 }
 
 func (d *decoder) topology(s *sheet) error {
@@ -189,6 +195,12 @@ func (d *decoder) topology(s *sheet) error {
 	}
 }
 
+// changeDetails are the columns in which a table of changes may have numbers; "old_value" counts as "old".
+var changeDetails = []string{
+	"id", "old", "new", "from", "to", "previous", "before", "after", "build", "buildid", "buildnumber", "changeid", "deployid",
+	"deploymentid", "pr", "ticket", "oldversion", "newversion", "fromversion", "toversion", "previousversion",
+}
+
 // isChanges tells a table of changes from logs and metrics: by its name, by a
 // column that only changes have, or by kinds such as "deploy".
 func (d *decoder) isChanges(s *sheet) bool {
@@ -202,7 +214,7 @@ func (d *decoder) isChanges(s *sheet) bool {
 		switch key := table.Key(name); {
 		case slices.Contains([]string{"description", "change", "summary", "commit", "version", "revision", "flag"}, key):
 			hint = hint || !s.has(messageField) && !s.has(valueField)
-		case i == s.columns[timeField], i == s.columns[valueField], slices.Contains([]string{"id", "old", "new", "from", "to", "build"}, key):
+		case i == s.columns[timeField], i == s.columns[valueField], slices.Contains(changeDetails, strings.TrimSuffix(key, "value")):
 		case !s.isText(i) && s.Sample[0].Cells[i] != "":
 			numbers++
 		}
@@ -251,17 +263,10 @@ func (d *decoder) spanTable(s *sheet) error {
 		if numbers, err = s.LearnNumbers([]int{column}); err != nil {
 			return err
 		}
-		switch strings.TrimPrefix(strings.TrimPrefix(table.Key(s.Header[column]), "duration"), "latency") {
-		case "s", "seconds":
-			scale = 1e6
-		case "ms", "millis":
-			scale = 1e3
-		case "ns", "nano", "nanos":
-			scale = 1e-3
-		case "":
-			if _, unit, _ := numbers.Parse(s.Sample[0].Cells[column]); unit == "" {
-				d.to.Warnf("%s: durations name no unit, and were read as microseconds (duration_ms names another)", d.Name)
-			}
+		if one, err := time.ParseDuration(withUnit(s.Header[column], "1")); err == nil {
+			scale = float64(one) / float64(time.Microsecond)
+		} else if _, unit, _ := numbers.Parse(s.Sample[0].Cells[column]); unit == "" {
+			d.to.Warnf("%s: durations name no unit, and were read as microseconds (duration_ms names another)", d.Name)
 		}
 	}
 	succeeded := s.has(statusField) && table.Key(s.Header[s.columns[statusField]]) == "success"

@@ -90,7 +90,7 @@ func (w *wide) read() error {
 		}
 		at, ok, err := w.rowTime(w.sheet.timeCell(row.Cells), row.Line)
 		if ok && len(w.times) == w.capacity {
-			err = w.grow(len(w.sheet.Sample))
+			err = w.grow(len(w.sheet.Sample), 0)
 		}
 		if err != nil {
 			return err
@@ -105,14 +105,17 @@ func (w *wide) read() error {
 	return w.readParallel(next, separator)
 }
 
-// grow makes room for at least the given rows, or for as many as the share of the input read so far foretells.
-func (w *wide) grow(rows int) error {
+// grow makes room for at least the given rows, or for as many as the input's size foretells.
+func (w *wide) grow(rows, bytesPerRow int) error {
 	if rows*len(w.values) > maxSamples || w.capacity*len(w.values) > maxSamples {
 		return fmt.Errorf("more than the limit of %d million samples; export a shorter time or fewer series", maxSamples/1_000_000)
 	}
 	capacity := max(rows, 2*w.capacity)
 	if w.raw != nil && w.Size > 0 && rows > len(w.sheet.Sample) {
 		foretold := int(1.1 * float64(rows) * float64(w.Size) / float64(w.raw.Count))
+		if bytesPerRow > 0 { // reading ahead makes the share read seem larger than it is
+			foretold = max(foretold, int(1.05*float64(w.Size)/float64(bytesPerRow)))
+		}
 		capacity = max(rows, min(foretold, maxSamples/len(w.values)), w.capacity+w.capacity/4)
 	}
 	samples := make([]float64, capacity*len(w.values))
@@ -135,7 +138,7 @@ func (w *wide) readParallel(next func() ([]byte, int, error), separator byte) er
 		b := <-idle
 		if err = w.fill(b, next, separator); len(w.times) > w.capacity {
 			running.Wait()
-			if err := w.grow(len(w.times)); err != nil {
+			if err := w.grow(len(w.times), len(b.text)/max(1, len(b.ends))); err != nil {
 				return err
 			}
 		}
