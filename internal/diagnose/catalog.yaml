@@ -19,6 +19,7 @@ explanations:
   forks:       {roles: [processes.new, processes.count], when: proportional}
   memory:      {roles: [memory.usage, memory.exhausted], when: stronger}
   disk:        {roles: [disk.busy, disk.wait], when: stronger}
+  bytes:       {roles: [memory.usage, disk.throughput], when: bulk}
   cpu:         {roles: [cpu.usage, cpu.throttled], when: strong}
   locks:       {roles: [locks], when: strong}
   resources:
@@ -42,7 +43,7 @@ modes:
     statement: "{component} is short of CPU, and not because of more requests"
     claims:
       - {statement: "CPU use or waiting for CPU rose on {component}", check: abnormal, roles: [cpu.*]}
-      - {statement: "No rise in requests, connections, processes, memory or I/O drives the CPU", expert: application, check: unexplained, by: [change, traffic, arrivals, connections, forks, memory, disk]}
+      - {statement: "No rise in requests, connections, processes, memory or I/O drives the CPU", expert: application, check: unexplained, by: [change, traffic, arrivals, connections, forks, memory, disk, bytes]}
     explains: [cpu.*, memory.usage, link.gap, network.delay]
     checks:
       - {on: machine, why: "Find the process that uses the CPU", run: "ps -eo pid,user,pcpu,etime,args --sort=-pcpu | head"}

@@ -23,6 +23,7 @@ var comparisons = map[string]comparison{
 	"count":        func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 0.15, 0.45) },
 	"dwarfs":       func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 3, 8) },
 	"outgrows":     outgrows,
+	"bulk":         bulk,
 	"holds_open":   holdsOpen,
 	"earlier":      earlier,
 	"no_later":     noLater,
@@ -60,6 +61,20 @@ func byCount(cause, effect *observe.Observation, low, high float64) float64 {
 // outgrows: the cause multiplied far more than the effect did.
 func outgrows(_ *scene, cause, effect *observe.Observation) float64 {
 	return cause.Strength * between(cause.Factor/max(effect.Factor, 1), 1.5, 4)
+}
+
+// bulk: moving or filling very many bytes takes CPU, whereas a busy loop needs
+// neither. It applies where no limit says which of the two resources ran out.
+func bulk(_ *scene, cause, effect *observe.Observation) float64 {
+	// In bytes; where the unit is unknown it is no smaller than a byte.
+	least, factor := 1e8, 1.5
+	if !cause.Accumulates { // a rate, which swings far more than a level does
+		least, factor = 2e7, 20
+	}
+	if effect.Fullness > 0 || cause.Added() < least || cause.Factor < factor || lag(cause, effect) < -simultaneous {
+		return 0
+	}
+	return sure * between(cause.Strength, 0.2, 0.55)
 }
 
 // holdsOpen: slow requests account for the count.

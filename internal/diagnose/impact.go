@@ -28,6 +28,9 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 	reach := s.reach(c)
 	measured := s.on(anyRole, reach...).harmful()
 	hurt := measured.abnormal()
+	if !slices.ContainsFunc(measured, func(o *observe.Observation) bool { return !o.Role.Is(observe.Up, observe.Restarts) }) {
+		measured = hurt // that it is still running does not show that it is serving well
+	}
 	alerted := s.alerted()
 	if len(alerted) > 0 && s.mapped && !slices.Contains(reach, alerted[0].Component) && s.connected(c.component) {
 		rationale := fmt.Sprintf("No chain of calls leads from %s to %s, where %s", alerted[0].Component, c.component, sentence(alerted[0]))
@@ -38,6 +41,8 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 	// Heaps and pools run nearly full by design, so for them it takes measured harm, or none to measure.
 	case confidence < selfEvident && c.lead.Fullness >= saturated && (!c.lead.Accumulates || len(measured) == 0):
 		return outcome{verdict: justify.Supports, confidence: selfEvident, rationale: "It is at its limit: " + sentence(c.lead), cited: observations{c.lead}}
+	case confidence < selfEvident && namesItsCause(c.lead):
+		return outcome{verdict: justify.Supports, confidence: selfEvident, rationale: "It reports the failure itself: " + sentence(c.lead), cited: observations{c.lead}}
 	case confidence < selfEvident*c.lead.Strength && c.lead.Role == observe.LinkGap:
 		return outcome{verdict: justify.Supports, confidence: selfEvident * c.lead.Strength, rationale: "Its callers wait: " + sentence(c.lead), cited: observations{c.lead}}
 	case worst != nil && confidence < negligible:
@@ -45,13 +50,20 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		return outcome{verdict: justify.Contradicts, confidence: 0.5, rationale: rationale, cited: observations{worst}}
 	case worst != nil:
 		return outcome{verdict: justify.Supports, confidence: confidence, rationale: sentence(worst), cited: observations{worst}}
+	case len(measured) == 0 && s.relayedHarm(c) != nil:
+		o := s.relayedHarm(c)
+		rationale := "At the same time " + o.Component + ", which passes requests on, was hurt: " + sentence(o)
+		return outcome{verdict: justify.Supports, confidence: selfEvident * o.Strength, rationale: rationale, cited: observations{o}}
 	case len(measured) == 0:
 		wanted := s.need(c.component, []observe.Role{observe.Latency, observe.Errors})
 		return insufficient(wanted, "There is no latency or error telemetry for %s or its callers, so the harm is unknown.", c.component)
 	}
 	// It is a bystander if others are hurt; if none are, it may only have been caught early.
+	// More requests that hurt nobody and fill nothing are just a busy hour.
 	confidence = 0.3
-	if observations(s.Observations).abnormal().harmful() != nil {
+	if c.lead.Role == observe.Requests && !slices.ContainsFunc(s.on(anyRole, reach...).abnormal(), atLimit) {
+		confidence = 0.8
+	} else if observations(s.Observations).abnormal().harmful() != nil {
 		confidence = 0.5
 	}
 	return outcome{
@@ -59,6 +71,17 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		rationale: fmt.Sprintf("Neither %s nor its callers became slower or failed more.", c.component),
 	}
 }
+
+// relayedHarm returns harm that began with the suspect's anomaly at a proxy
+// whose backends are unknown, and so may include the suspect.
+func (s *scene) relayedHarm(c *candidate) *observe.Observation {
+	return observations(s.Observations).abnormal().harmful().where(func(o *observe.Observation) bool {
+		relay := s.Component(o.Component)
+		return relay.Relay && len(relay.Callees) == 0 && o.Strength >= clearCut && lag(c.lead, o) >= 0
+	}).first()
+}
+
+func atLimit(o *observe.Observation) bool { return o.Fullness >= saturated }
 
 // reach lists the components that a fault of the suspect could hurt.
 func (s *scene) reach(c *candidate) []string {
@@ -124,6 +147,9 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 		if fit*strength > confidence {
 			worst, confidence = o, fit*strength
 		}
+	}
+	if suspect := s.Component(c.component); suspect.Relay && len(suspect.Callees) == 0 && harmOf(c.lead) != "" {
+		confidence *= 0.5 // the harm may be that of a backend that the topology lacks
 	}
 	if source != nil {
 		confidence *= 0.15 + 0.85*s.reachOfHarm(source)

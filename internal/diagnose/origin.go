@@ -48,7 +48,7 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 	}
 	wanted := s.need(c.component, unseen)
 	if len(cleared) == 0 {
-		if !claim.Optional {
+		if !claim.Optional && !namesItsCause(c.lead) {
 			return insufficient(wanted, "There is no measure of %s for %s, so cause and effect cannot be told apart.", s.labels(unseen), c.component)
 		}
 		return outcome{verdict: justify.Supports, confidence: 0.7, rationale: "Nothing in the telemetry could account for it.", cited: observations{c.lead}, wanted: wanted}
@@ -63,6 +63,11 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 		verdict: justify.Supports, confidence: sure - 0.12*(1-seen) - 0.4*degree, wanted: wanted,
 		rationale: "Not explained by " + list(names, "or") + ".", cited: cleared[:min(len(cleared), maxCited+1)],
 	}
+}
+
+// namesItsCause reports whether an observation is a log line such as "too many open files".
+func namesItsCause(o *observe.Observation) bool {
+	return o.Example != "" && o.Harm == "" && !o.Role.Is("log.*", "errors.*", observe.Change)
 }
 
 // representative picks what to cite for a cleared explanation: the closest to being abnormal.

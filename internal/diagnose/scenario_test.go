@@ -84,6 +84,9 @@ func makeSeries(words []string, random *rand.Rand) telemetry.Series {
 		}
 	}
 	total := 1000 * before
+	if math.IsNaN(total) {
+		total = 0
+	}
 	for i := range samples {
 		value := before
 		if i >= onset {
@@ -94,7 +97,7 @@ func makeSeries(words []string, random *rand.Rand) telemetry.Series {
 		if !slices.Contains(words, "exact") {
 			value *= 1 + 0.03*random.NormFloat64()
 		}
-		if slices.Contains(words, "counter") {
+		if slices.Contains(words, "counter") && !math.IsNaN(value) {
 			total += value * step.Seconds()
 			value = total
 		}

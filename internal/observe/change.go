@@ -43,6 +43,9 @@ func (v *Vocabulary) versionSignals(metrics []*metric) []Signal {
 				parts = append(parts, l.Name+"="+l.Value)
 			}
 		}
+		if _, hash := deploymentOf(v.label(m.Labels, "pod").Value); parts == nil && hash != "" {
+			return "pod-template-hash=" + hash
+		}
 		return strings.Join(parts, " ")
 	}
 	key := func(m *metric) string {

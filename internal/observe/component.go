@@ -13,7 +13,7 @@ func assignComponents(ms meanings, metrics []*metric, system *System, fallback s
 	known := newNameIndex(system.names())
 	var unlabelled []*metric
 	for _, m := range metrics {
-		if !m.readLabels(ms.Vocabulary, known, system) {
+		if !m.readLabels(ms.Vocabulary, known, system) && !m.readPath(ms) {
 			unlabelled = append(unlabelled, m)
 		}
 	}
@@ -23,6 +23,7 @@ func assignComponents(ms meanings, metrics []*metric, system *System, fallback s
 	for _, m := range unlabelled {
 		m.component = fallback
 	}
+	nameByWorkload(ms.Vocabulary, metrics, system)
 	for _, m := range metrics {
 		lead := ms.of(m.base).words
 		m.ofHost = len(lead) > 0 && slices.Contains(ms.HostWords, lead[0])
@@ -30,6 +31,7 @@ func assignComponents(ms meanings, metrics []*metric, system *System, fallback s
 			m.host = fallback
 		}
 		c := system.add(m.component)
+		c.managed = c.managed || ms.label(m.Labels, "managed").Name != ""
 		switch {
 		case ms.label(m.Labels, "kubernetes").Name != "" || lead.has("pod", "kube", "k8s"):
 			c.Platform = Kubernetes
@@ -103,7 +105,7 @@ func (index nameIndex) lookup(name string) string {
 // prefixOf returns the longest known component that leads the name, or "".
 func (index nameIndex) prefixOf(name string) string {
 	for i := len(name) - 1; i > 0; i-- {
-		if strings.IndexByte(separators+"-", name[i]) >= 0 {
+		if name[i] == '-' || startsPart(name, i) {
 			if found := index.lookup(name[:i]); len(found) == i {
 				return found
 			}
@@ -119,7 +121,7 @@ func (index nameIndex) claim(m *metric) bool {
 	}
 	// "cart-db_cpu" is not cart's, so a hyphen does not end the component.
 	if c := index.prefixOf(m.Name); c != "" && m.Name[len(c)] != '-' {
-		m.component, m.base = c, m.Name[len(c)+1:]
+		m.component, m.base = c, strings.TrimLeft(m.Name[len(c):], separators)
 		return true
 	}
 	for i := range len(m.Name) - 1 {

@@ -50,6 +50,9 @@ func (o *Observation) Movement() string {
 	if o.Fullness >= 0.5 && o.Unit != unitShare {
 		text += fmt.Sprintf(", %.0f%% of the limit", 100*o.Fullness)
 	}
+	if o.Daily {
+		text += ", as at this hour on other days"
+	}
 	return text
 }
 

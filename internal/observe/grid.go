@@ -9,11 +9,19 @@ import (
 // cut is one way to read a name as a component and a metric.
 type cut struct{ component, base string }
 
-// cuts lists the readings of a name in which the component could be one.
+func isSeparator(b byte) bool { return strings.IndexByte(separators, b) >= 0 }
+
+// startsPart reports whether a name may be cut at i: at a separator or a camelCase hump.
+func startsPart(name string, i int) bool {
+	hump := 'a' <= name[i-1] && name[i-1] <= 'z' && 'A' <= name[i] && name[i] <= 'Z'
+	return hump || isSeparator(name[i]) && !isSeparator(name[i-1])
+}
+
+// cuts lists the readings of a name.
 func (ms meanings) cuts(name string, componentLast bool) []cut {
 	var cuts []cut
 	for i := 1; i < len(name)-1; i++ {
-		if strings.IndexByte(separators, name[i]) < 0 || strings.IndexByte(separators, name[i-1]) >= 0 {
+		if !startsPart(name, i) || componentLast && !isSeparator(name[i]) {
 			continue
 		}
 		c := cut{name[:i], strings.TrimLeft(name[i:], separators+"-")}
@@ -23,7 +31,7 @@ func (ms meanings) cuts(name string, componentLast bool) []cut {
 				continue
 			}
 		}
-		if c.base != "" && ms.couldBeComponent(c.component) {
+		if c.base != "" {
 			cuts = append(cuts, c)
 		}
 	}
@@ -43,18 +51,73 @@ func (ms meanings) namespaced(name string) bool {
 	return slices.Contains(ms.Namespaces, strings.ToLower(name))
 }
 
+// gridReadings lists each metric's readings in which the component could be one.
+// A name made of words that also describe metrics, such as "user" or "cache",
+// could be if it has several kinds of metric in common with other components.
+func (ms meanings) gridReadings(metrics []*metric, componentLast bool) [][]cut {
+	// Beside a component that is beyond doubt two kinds will do. Otherwise
+	// "read" and "write" would be components, so it takes three, and CPU among them.
+	const kindsBesideCertain, kindsAlone = 2, 3
+	readings := make([][]cut, len(metrics))
+	owners, ofCertain := map[string]int{}, map[string]bool{}
+	certain, seen := map[string]bool{}, map[cut]bool{}
+	for i, m := range metrics {
+		readings[i] = ms.cuts(m.Name, componentLast)
+		for _, c := range readings[i] {
+			if _, ok := certain[c.component]; !ok {
+				certain[c.component] = ms.couldBeComponent(c.component)
+			}
+			if !seen[c] {
+				seen[c] = true
+				owners[c.base]++
+			}
+			ofCertain[c.base] = ofCertain[c.base] || certain[c.component]
+		}
+	}
+	shared, vouched := map[string][]string{}, map[string][]string{}
+	for c := range seen {
+		if certain[c.component] || owners[c.base] < 2 || ms.modifiesMetric(c.component) {
+			continue
+		}
+		if role := ms.of(c.base).rule.Role; !role.Is(Unknown, Detail) {
+			shared[c.component] = withName(shared[c.component], role.Family())
+			if ofCertain[c.base] {
+				vouched[c.component] = withName(vouched[c.component], role.Family())
+			}
+		}
+	}
+	for i := range readings {
+		readings[i] = slices.DeleteFunc(readings[i], func(c cut) bool {
+			kinds := shared[c.component]
+			alone := len(kinds) >= kindsAlone && slices.Contains(kinds, "cpu")
+			return !certain[c.component] && !alone && len(vouched[c.component]) < kindsBesideCertain
+		})
+	}
+	return readings
+}
+
+func withName(sortedSet []string, name string) []string {
+	insert(&sortedSet, name)
+	return sortedSet
+}
+
+// modifiesMetric reports whether a would-be component is just an exporter's prefix, or a word such as "max" or "free".
+func (ms meanings) modifiesMetric(name string) bool {
+	rule := ms.of(name + " memory").rule
+	return slices.Contains(ms.Namespaces, strings.ToLower(name)) || rule.Limit || rule.Inverse || ms.of(name).words.has("avg", "mean", "min")
+}
+
 // splitGrid handles tables whose columns are the same few metrics for many
 // components. Of a name's readings it takes the one with the largest grid:
 // components that have that metric, times metrics that the component has. It
 // returns the metrics that are on no grid.
 func splitGrid(ms meanings, metrics []*metric) []*metric {
 	for _, componentLast := range []bool{false, true} {
-		readings := make([][]cut, len(metrics))
+		readings := ms.gridReadings(metrics, componentLast)
 		perComponent, perBase := map[string]int{}, map[string]int{}
 		seen := map[string]bool{}
 		candidates := 0
 		for i, m := range metrics {
-			readings[i] = ms.cuts(m.Name, componentLast)
 			if !ms.namespaced(m.Name) {
 				candidates++
 			}
@@ -74,7 +137,8 @@ func splitGrid(ms meanings, metrics []*metric) []*metric {
 				// "cart_cpu_total" and "cart_io_total" share only a qualifier.
 				area := perComponent[c.component] * perBase[c.base]
 				named := ms.of(c.base).rule.Role != Unknown
-				if perBase[c.base] < 2 || !named && (perComponent[c.component] < 2 || ms.allKnown(c.base)) {
+				atHump := !componentLast && !isSeparator(metrics[i].Name[len(c.component)])
+				if perBase[c.base] < 2 || (!named || atHump) && perComponent[c.component] < 2 || !named && ms.allKnown(c.base) {
 					continue
 				}
 				if area > best || area == best && !ms.allKnown(strings.TrimPrefix(c.component, chosen[i].component)) {

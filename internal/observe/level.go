@@ -14,6 +14,8 @@ const (
 	// An episode is the stretch above this share of the move, which parts it from drift before it.
 	episodeCut = 0.3
 	footCut    = 0.05
+	// The past is a precedent for a move if it went this share of the way.
+	precedentReach = 0.7
 	// From this share of its limit, a resource is short.
 	nearlyFull = 0.85
 	// From this many samples on, an episode is sustained however long the data runs on.
@@ -37,10 +39,9 @@ func measureLevel(s *Signal, w Window) Shift {
 	if len(s.Times) < 3 {
 		return Shift{Shape: Unmeasured}
 	}
-	index := func(t int64) int { i, _ := slices.BinarySearch(s.Times, t); return i }
-	scan := levelScan{Signal: s, sign: 1, step: typicalStep(s.Times), anchor: index(w.Anchor)}
+	scan := levelScan{Signal: s, sign: 1, step: typicalStep(s.Times), anchor: s.index(w.Anchor)}
 	slack := min(max(lateness, scan.step), (w.Anchor-s.Times[0])/4)
-	scan.from, scan.to = min(scan.anchor, index(w.Anchor-slack)), index(w.Anchor+max(horizon, 4*scan.step))
+	scan.from, scan.to = min(scan.anchor, s.index(w.Anchor-slack)), s.index(w.Anchor+max(horizon, 4*scan.step))
 	if s.Inverse {
 		scan.sign = -1
 	}
@@ -212,7 +213,7 @@ func (sc levelScan) weigh(first, last, hits int) Shift {
 		shift.Shape = Appeared
 	}
 	// What the baseline has done before is less telling now.
-	precedents, _ := slices.BinarySearch(baseline, centre+0.7*(level-centre))
+	precedents, _ := slices.BinarySearch(baseline, centre+precedentReach*(level-centre))
 	precedent := 1 - float64(precedents)/float64(len(baseline))
 	clarity := between(shift.Sigmas, noiseSigmas-0.5, clearSigmas) * (1 - 0.8*between(precedent, 0.01, 0.2))
 	size := sc.size(&shift)

@@ -14,7 +14,8 @@ func (v *Vocabulary) templateSteps(logs *telemetry.Logs, system *System, fallbac
 	known := newNameIndex(system.names())
 	steps := make([]step, len(logs.Templates))
 	for i, t := range logs.Templates {
-		component := cmp.Or(known.lookup(t.Component), t.Component, fallback)
+		name := system.workload(t.Component)
+		component := cmp.Or(known.lookup(name), name, fallback)
 		system.add(component)
 		steps[i] = step{component: component, text: t.Text, source: t.Source, example: t.Example, role: v.logRole(t), logged: true}
 	}
@@ -29,12 +30,23 @@ func (v *Vocabulary) logRole(t telemetry.LogTemplate) Role {
 		}
 	}
 	switch {
-	case t.Level >= telemetry.LevelError, t.Level == telemetry.LevelUnknown && v.words(t.Text).has(v.FailureWords...):
+	case t.Level >= telemetry.LevelError, reportsServerError(t.Text), t.Level == telemetry.LevelUnknown && v.words(t.Text).has(v.FailureWords...):
 		return errorLog
 	case t.Level == telemetry.LevelWarn:
 		return warningLog
 	}
 	return ""
+}
+
+// reportsServerError finds a 5xx status after an access log's quoted request, or after the word "status".
+func reportsServerError(text string) bool {
+	words := strings.Fields(strings.ReplaceAll(text, "=", " "))
+	for i := 1; i < len(words); i++ {
+		if inClass(words[i], '5') && strings.Trim(words[i], "0123456789") == "" && (words[i-1] == "status" || strings.HasSuffix(words[i-1], `"`)) {
+			return true
+		}
+	}
+	return false
 }
 
 // logProfile is the role's profile for a count of log lines. A line that names

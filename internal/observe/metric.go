@@ -74,7 +74,7 @@ func (m *metric) classify(ms meanings) {
 		switch key := labelKey(l.Name); {
 		case slices.Contains(ms.Labels["naming"], key):
 			name += " " + l.Value
-		case key == "dev" || key == "iface" || key == "filesystem": // sysstat's columns mean little without their section
+		case slices.Contains(ms.Labels["section"], key):
 			name += " " + key
 		}
 	}
@@ -108,6 +108,7 @@ func (v *Vocabulary) metricSignals(series []telemetry.Series, system *System, fa
 	metrics = v.deriveErrorShares(metrics)
 	metrics = v.averageCores(metrics)
 	metrics = v.attachLimits(metrics)
+	v.startAtZero(metrics)
 
 	own := map[[2]string]bool{}
 	for _, m := range metrics {

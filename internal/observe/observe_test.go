@@ -241,3 +241,13 @@ func TestAnyValuesMeasureToFiniteNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestServerErrorsInAccessLogs(t *testing.T) {
+	for text, want := range map[string]bool{
+		`"GET /item/<*> <*>" 503 <*>`: true, "done status=500": true, `"GET /" 200 512`: false, "read 500 rows": false,
+	} {
+		if reportsServerError(text) != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package observe
 
-import "slices"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // regularity is the share of a source's early samples in which a component
 // must have reported for its later silence to mean anything.
@@ -52,4 +56,32 @@ func reporting(metrics []*metric, grid []int64) []float64 {
 		}
 	}
 	return values
+}
+
+// startAtZero fills in the time before a count of bad events first reported.
+// Exporters create such a series at the first event, so while the same
+// instance was reporting others, its absence meant none.
+func (v *Vocabulary) startAtZero(metrics []*metric) {
+	begins := func(m *metric) int64 {
+		if i := slices.IndexFunc(m.Values, func(x float64) bool { return !missing(x) }); i >= 0 {
+			return m.Times[i]
+		}
+		return math.MaxInt64
+	}
+	instance := func(m *metric) string { return "of " + m.host + "\x00" + v.label(m.Labels, "pod").Value }
+	regroup(metrics, instance, func(group []*metric) []*metric {
+		eldest := slices.MinFunc(group, func(a, b *metric) int { return cmp.Compare(begins(a), begins(b)) })
+		for _, m := range group {
+			if !v.Roles[m.rule.Role].StartsAtZero || m.rule.Inverse || m.whole > 0 || begins(m) == math.MaxInt64 {
+				continue
+			}
+			before, _ := slices.BinarySearch(eldest.Times, begins(m)-typicalStep(m.Times))
+			if present(eldest.Values[:before]) >= sustainedSamples {
+				first, _ := slices.BinarySearch(m.Times, begins(m))
+				m.Times = slices.Concat(eldest.Times[:before], m.Times[first:])
+				m.Values = append(make([]float64, before), m.Values[first:]...)
+			}
+		}
+		return nil
+	})
 }

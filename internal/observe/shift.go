@@ -49,6 +49,8 @@ type Shift struct {
 	// Before and During count the samples, or cases, compared.
 	Before int `json:"before"`
 	During int `json:"during"`
+	// Daily is true if the signal went about as far at this hour on most other days.
+	Daily bool `json:"daily,omitempty"`
 	// Strength is 0 for noise and 1 for a large, sustained, unprecedented move.
 	Strength float64 `json:"strength"`
 }
@@ -78,7 +80,7 @@ func Measure(s *Signal, w Window) Shift {
 	case s.Trials != nil:
 		shift = measureShare(&clipped, w)
 	default:
-		shift = measureLevel(&clipped, w)
+		shift = measureOverDays(&clipped, w)
 	}
 	for _, x := range []*float64{&shift.Baseline, &shift.Level, &shift.Factor, &shift.Sigmas, &shift.Fullness, &shift.Strength} {
 		*x = significant(*x)

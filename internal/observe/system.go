@@ -30,6 +30,7 @@ type Component struct {
 	Observations []*Observation
 
 	guessed bool // its name was cut from metric names on little evidence
+	managed bool // a cloud runs it, on no machine of ours
 	hosts   []string
 }
 
@@ -105,7 +106,7 @@ func (s *System) settle() {
 		switch {
 		case c.Platform == Machine:
 			machines = append(machines, c)
-		case len(c.hosts) == 0:
+		case len(c.hosts) == 0 && !c.managed:
 			unplaced = append(unplaced, c)
 		}
 		if c.guessed {

@@ -98,19 +98,20 @@ type Vocabulary struct {
 }
 
 type roleSpec struct {
-	Label       string  `yaml:"label"`
-	Weight      float64 `yaml:"weight"`
-	FarWeight   float64 `yaml:"far_weight"`
-	Floor       float64 `yaml:"floor"`
-	ShareFloor  float64 `yaml:"share_floor"`
-	Unit        string  `yaml:"unit"`
-	Harm        Harm    `yaml:"harm"`
-	Flow        bool    `yaml:"flow"`
-	Sparse      bool    `yaml:"sparse"`
-	Event       bool    `yaml:"event"`
-	BothWays    bool    `yaml:"both_ways"`
-	Accumulates bool    `yaml:"accumulates"`
-	AsRate      Role    `yaml:"as_rate"`
+	Label        string  `yaml:"label"`
+	Weight       float64 `yaml:"weight"`
+	FarWeight    float64 `yaml:"far_weight"`
+	Floor        float64 `yaml:"floor"`
+	ShareFloor   float64 `yaml:"share_floor"`
+	Unit         string  `yaml:"unit"`
+	Harm         Harm    `yaml:"harm"`
+	Flow         bool    `yaml:"flow"`
+	Sparse       bool    `yaml:"sparse"`
+	Event        bool    `yaml:"event"`
+	BothWays     bool    `yaml:"both_ways"`
+	Accumulates  bool    `yaml:"accumulates"`
+	StartsAtZero bool    `yaml:"starts_at_zero"`
+	AsRate       Role    `yaml:"as_rate"`
 }
 
 type rule struct {

@@ -9,8 +9,8 @@ roles:
   requests.client:     {label: outgoing requests, weight: 0.5, flow: true, both_ways: true, floor: 0.5}
   latency:             {label: latency, weight: 1, harm: slow, floor: 0.005, unit: seconds}
   latency.client:      {label: latency of outgoing calls, weight: 0.8, floor: 0.002, unit: seconds}
-  errors:              {label: errors, weight: 1, harm: failing, flow: true, sparse: true, floor: 0.05, share_floor: 0.002}
-  errors.client:       {label: failed outgoing calls, weight: 0.8, flow: true, sparse: true, floor: 0.05, share_floor: 0.002}
+  errors:              {label: errors, weight: 1, harm: failing, flow: true, starts_at_zero: true, sparse: true, floor: 0.05, share_floor: 0.002}
+  errors.client:       {label: failed outgoing calls, weight: 0.8, flow: true, starts_at_zero: true, sparse: true, floor: 0.05, share_floor: 0.002}
   errors.refused:      {label: refused requests, weight: 0.6, harm: failing, flow: true, sparse: true, floor: 0.5, share_floor: 0.01}
   queue:               {label: backlog, weight: 0.8, harm: slow, accumulates: true, floor: 5}
 
@@ -24,7 +24,7 @@ roles:
   disk.busy:           {label: disk utilisation, weight: 0.85, far_weight: 0.4, flow: true, floor: 0.03, share_floor: 0.03}
   disk.wait:           {label: waiting for disk, weight: 0.75, far_weight: 0.5, flow: true, floor: 0.7, share_floor: 0.02}
   disk.latency:        {label: disk latency, weight: 0.8, floor: 0.003, unit: seconds}
-  disk.throughput:     {label: disk traffic, weight: 0.6, flow: true, floor: 20}
+  disk.throughput:     {label: disk traffic, weight: 0.6, flow: true, starts_at_zero: true, floor: 20}
   disk.space:          {label: disk space, weight: 0.7, far_weight: 0.4, accumulates: true, share_floor: 0.01}
   network.throughput:  {label: network traffic, weight: 0.7, flow: true, both_ways: true, floor: 5}
   network.usage:       {label: link utilisation, weight: 0.8, far_weight: 0.3, share_floor: 0.03}
@@ -36,7 +36,7 @@ roles:
   processes.count:     {label: processes and threads, weight: 0.92, far_weight: 0.9, accumulates: true, floor: 20, as_rate: processes.new}
   processes.new:       {label: new processes, weight: 0.95, flow: true, floor: 15}
   files.open:          {label: open files, weight: 0.95, far_weight: 0.93, accumulates: true, floor: 60, share_floor: 0.02, as_rate: detail}
-  locks:               {label: lock waits, weight: 0.95, flow: true, sparse: true, floor: 0.3}
+  locks:               {label: lock waits, weight: 0.95, flow: true, starts_at_zero: true, sparse: true, floor: 0.3}
 
   up:                  {label: presence, weight: 1, harm: failing, share_floor: 0.05}
   restarts:            {label: restarts, weight: 0.95, harm: failing, flow: true, event: true}
@@ -96,7 +96,7 @@ rules:
   - {role: cpu.throttled, match: "cpu credit balance", inverse: true}
   - {role: detail, match: "load|ldavg|loadavg 5|15|5m|15m"}
   - {role: cpu.queue, match: "ldavg|loadavg|runq|runqueue|runnable"}
-  - {role: cpu.queue, match: "load 1|avg|average|one !time !page"}
+  - {role: cpu.queue, match: "load 1|avg|average|one|shortterm !time !page"}
   - {role: cpu.queue, match: "proc|process running"}
   - {role: cpu.queue, match: "run|processor queue"}
   - {role: cpu.usage, match: "cpu limit|quota|capacity|allocatable !utilization !percent", limit: true}
@@ -123,6 +123,8 @@ rules:
   - {role: disk.busy, match: "burst balance", inverse: true, share: true}
   - {role: disk.latency, match: "await|svctm"}
   - {role: disk.latency, match: "disk|io|fsync|volume|storage latency|duration"}
+  - {role: disk.latency, match: "dbinstanceidentifier read|write latency"}
+  - {role: disk.latency, match: "disk avg sec read|write|transfer !byte"}
   - {role: detail, match: "areq|avgrq"}
   - {role: disk.space, match: "bfsfree", inverse: true} # sysstat's MBfsfree and MBfsused
   - {role: disk.space, match: "bfsused"}
@@ -132,6 +134,7 @@ rules:
   - {role: memory.pressure, match: "major fault"}
   - {role: memory.pressure, match: "gc|garbage pause|time|duration|collection|second"}
   - {role: detail, match: "fault|pgfault|pgfree|gc"}
+  - {role: detail, match: "container memory failure"} # cAdvisor's name for page faults
   - {role: detail, match: "sockstat mem|memory|frag|raw|udp"}
   - {role: memory.usage, match: "mem|memory|heap|ram limit|capacity|physical !commit !used !usage !utilization !free", limit: true}
   - {role: memory.usage, match: "mem|memory|heap|ram total|max !swap !huge !vmalloc !alloc !used !usage !rss !cache !free", limit: true}
@@ -236,8 +239,14 @@ host_words: [node, host, system, machine, windows]
 
 labels:
   # The first of these that a series has names its component.
-  service: [component, service, service_name, svc, app, application, app_kubernetes_io_name, destination_workload, destination_service_name, server, workload, deployment, k8s_deployment_name, statefulset, daemonset, functionname, servicename, dbinstanceidentifier, tablename, queuename, loadbalancer, cacheclusterid, container, container_name, k8s_container_name, pod, pod_name, k8s_pod_name, job, name]
+  service: [component, service, service_name, svc, app, application, app_kubernetes_io_name, destination_workload, destination_service_name, server, workload, deployment, k8s_deployment_name, statefulset, daemonset, functionname, servicename, dbinstanceidentifier, dbclusteridentifier, tablename, queuename, loadbalancer, cacheclusterid, apiname, container, container_name, k8s_container_name, pod, pod_name, k8s_pod_name, job, name]
   host: [host, hostname, host_name, node, nodename, k8s_node_name, instance, instanceid, instance_id, machine, cmdb_id]
+  pod: [pod, pod_name, k8s_pod_name]
+  container: [container, container_name, k8s_container_name]
+  # Labels of a service that a cloud runs, on none of the machines in the telemetry.
+  managed: [functionname, dbinstanceidentifier, dbclusteridentifier, tablename, queuename, loadbalancer, cacheclusterid, apiname]
+  # Labels whose own name continues the metric's: a column may mean little without its section.
+  section: [dev, iface, filesystem, dbinstanceidentifier]
   # The caller, on a series that counts calls between two components.
   caller: [source_workload, source_app, client, caller]
   # Values that name the collector instead of the thing measured.
