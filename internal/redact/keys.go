@@ -79,12 +79,8 @@ func afterKey(s string, start, end int) span {
 			return namedValue(s, i+1)
 		} else if level := classify(key); level != harmless && key != "PWD" && key != "OLDPWD" {
 			return assigned(s, i, level)
-		} else if c == ':' && strings.HasSuffix(s[:start], "oracle:") {
-			return oraclePassword(s, i+1)
-		} else if c == ':' && followsAPIKey(s, start, end) {
-			return assigned(s, i, doubtful)
-		} else if c == ':' && i == end {
-			return dsnPassword(s, i+1)
+		} else if c == ':' {
+			return afterColon(s, start, end, i)
 		}
 	case c == '%' && oneOf(s[i:min(len(s), i+3)], "%3d") && classify(key) != harmless: // a URL inside a URL
 		return encodedValue(s, i+3)
@@ -100,6 +96,19 @@ func afterKey(s string, start, end int) span {
 		return flagValue(s, start, end)
 	case at(s, end) == ' ':
 		return inProse(s, key, i)
+	}
+	return span{}
+}
+
+// afterColon finds a secret after the colon at s[i], where the word before it is not itself a sensitive key.
+func afterColon(s string, start, end, i int) span {
+	switch {
+	case strings.HasSuffix(s[:start], "oracle:"):
+		return oraclePassword(s, i+1)
+	case followsAPIKey(s, start, end):
+		return assigned(s, i, doubtful)
+	case i == end:
+		return dsnPassword(s, i+1)
 	}
 	return span{}
 }
