@@ -24,6 +24,7 @@ func TestActions(t *testing.T) {
 		{"sql", "SELECT ';' FROM a; SELECT {x} FROM b WHERE a<b AND c>d", "sql: SELECT ';' FROM a|sql: SELECT «x» FROM b WHERE a<b AND c>d"},
 		{"", `rate(up{job="{{ $labels.job }}"}[5m])`, `promql: rate(up{job="«job»"}[5m])`},
 		{"promql", "up{a=\"$A\"}\n# next\nsum by (a)\n(b)\n/ c", "promql: up{a=\"«A»\"}|promql: sum by (a)\n(b)\n/ c"},
+		{"sh", "echo ${{ inputs.zone }} {{ params.team }}", "sh: echo «zone» «team»"},
 		{"logql", `{app="{app}"} | pattern "<ip> <_>"`, `logql: {app="«app»"} | pattern "<ip> <_>"`},
 		{"sh", `kubectl -n $NS get po ${POD} {x} {{ .Labels.y }} -o jsonpath='{range .items[*]}{.a}{end}'`,
 			`sh: kubectl -n «NS» get po «POD» «x» «y» -o jsonpath='{range .items[*]}{.a}{end}'`},

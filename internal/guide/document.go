@@ -176,7 +176,7 @@ func (r *blockReader) blocks(parent ast.Node) (blocks []block) {
 		default:
 			continue
 		}
-		blocks = append(blocks, b)
+		blocks = append(blocks, asSteps(b))
 	}
 	return blocks
 }

@@ -8,40 +8,44 @@ import (
 // The pieces of English that steer a reader.
 const (
 	// clauseStart keeps "do not proceed to step 3" and "before you go to step 3" from being jumps.
-	clauseStart = `(?i)(?:^|[,:;(—–→⟧]\s*|[-=]>\s*|\s-\s|\b(?:then|and|so)\s+)` +
-		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|(?:you|we) (?:can|should|may|must|need to)(?: safely` +
-		`| now)?)\s+)*`
-	stepNumber = `#?\d+(?:\.\d+)*[a-z]?\b(?:⟨[^⟩]*⟩)?(?: \([^()]*\))?`
-	stepList   = `steps? ?` + stepNumber + `(?:(?:\s*[-–—&+/]\s*|,? (?:and|through|thru|to) |, )(?:steps? )?` + stepNumber + `)*`
-	goVerb     = `(?:go|goto|proceed|continue|skip|jump|move|head|return|advance|loop|carry on|resume|start (?:over|again)|restart)` +
+	clauseStart = `(?i)(?:^|[,:;(—–→⟧]\s*|[-=]>\s*|\s-\s|\b(?:then|and|so|otherwise|else)\s+)` +
+		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|(?:it is|it['’]s) (?:safe|best|fine|ok) to` +
+		`|(?:you|we)(?:['’]ll| will)? (?:can|should|may|must|need to|want to|have to)(?: safely| now)?)\s+)*`
+	stepNumber = `#?(?:\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-H]))\b(?:⟨[^⟩]*⟩)?(?: \([^()]*\))?`
+	stepList   = `steps? ?` + stepNumber + `(?:(?:\s*[-–—&+/]\s*|\.\.|,? (?:and|through|thru|to) |, )(?:steps? )?` + stepNumber + `)*`
+	goVerb     = `(?:go|goto|proceed|continue|skip|jump|move|head|return|advance|branch|switch|fan out|pick up|loop|carry on|resume|start (?:over|again)|restart)` +
 		`(?: (?:on|ahead|straight|directly|back|forward|over|down))*`
-	parallelWords = `(?i)\b(in parallel|concurrently|simultaneously|at the same time|at once|together|side by side|in any order|independent(ly)?\b)`
+	parallelWords = `(?i)\b(in parallel|concurrently|simultaneously|at the same time|at once|together|side by side|in (any|either) order` +
+		`|independent(ly)?\b|are parallel|fan out|depend on (each other|one another))|\(parallel\)`
 )
 
 var english = struct {
 	jump, run, skip, named, next, concludes, stops, firmly, escalates, parallel, serial, list, elsewhere, number pattern
 	condition, trailing, otherwise, yes, no, arrow, joins                                                        pattern
 }{
-	jump: lazy(clauseStart + `(` + goVerb + `(?: (?:to|with|at|from))? (?:both |the )?(` + stepList + `))`),
+	jump: lazy(clauseStart + `(` + goVerb + `(?: (?:to|with|at|from|in))? (?:both |the )?(` + stepList + `))`),
 	run: lazy(clauseStart + `((?:(?:in parallel|concurrently|simultaneously),? )?(?:run|start|do|perform|execute|follow|launch|complete|begin` +
 		`|check|try|see|use|kick off|work through|carry out|repeat|retry|redo|re-?run)(?: with| from| at)? (?:both |all of )?(` + stepList + `))`),
-	skip: lazy(clauseStart + `(skip (?:(` + stepList + `)|the next step))`),
+	skip: lazy(clauseStart + `((?:skip(?: over| past)?|bypass|omit) (?:(` + stepList + `)|the next step))`),
 	named: lazy(clauseStart + `(` + goVerb + ` (?:to|with|at) (?:the )?(?:section |step )?["“']?` +
 		`([^⟨,.;"”]+(?:⟨[^⟩]*⟩)?)|(?:see|follow) (?:the )?([^⟨,.;]+⟨[^⟩]+⟩))`),
 	next: lazy(clauseStart + `(` + goVerb + ` (?:to|with) the (?:(?:next|following|remaining) (?:step|section|check)|steps? below)` +
 		`|(?:continue|proceed|carry on|move on|go on|keep going)(?: below)?[.!]?$)`),
 	concludes: lazy(clauseStart + `((?:conclude(?: that| with)?\b\s*[:,—–-]?|(?:conclusion|verdict)\s*:)\s*(.*))`),
-	stops: lazy(clauseStart + `((?:stop|(?:stop|end|finish|exit)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook` +
+	stops: lazy(clauseStart + `((?:stop|end|finish|(?:stop|end|finish|exit|terminate|abort)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook` +
 		`|troubleshooting|procedure))+)` +
 		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you(?:'re|’re| are)|we(?:'re|’re| are)) (?:done|finished)|done[.!]?$` +
-		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there is )?nothing (?:more ` +
-		`|else |further )?to do` +
+		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there(?: is|['’]s) )?nothing (?:more ` +
+		`|else |further )?(?:to (?:do|fix|investigate)|is (?:needed|required))|that(?:['’]s| is) (?:it|all)[.!]?$|go no further` +
+		`|skip (?:all )?(?:the )?(?:rest of the|remaining) (?:steps|guide|runbook)` +
+		`|(?:(?:you )?(?:do not|don['’]t)(?: need to)?|(?:there is )?no need to) (?:continue|proceed|go on)(?: any)?(?: further)?[.!]?$` +
 		`|end of (?:the )?(?:guide|runbook|procedure)|(?:this|that) (?:completes|concludes|ends) the (?:guide|runbook|investigation)` +
-		`|(?:close|resolve) the (?:incident|alert|ticket)\b|mark the (?:incident|alert|ticket) (?:as )?(?:resolved|closed)` +
+		`|(?:close|resolve) the (?:incident|alert|ticket|page|case)\b|mark the (?:incident|alert|ticket) (?:as )?(?:resolved|closed)` +
 		`|the (?:investigation|guide|runbook) (?:ends|is (?:over|complete|done|finished))|` + goVerb + ` to the end\b` +
 		`|(?:this|that) is (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion` +
 		`|false (?:alarm|positive)))`),
-	escalates: lazy(clauseStart + `(escalate\b|page (?:the|an?) |hand (?:it |this )?(?:over|off)|the root cause is\b` +
+	escalates: lazy(clauseStart + `(escalate\b|page (?:the|an?) |hand (?:it |this )?(?:over|off)|the (?:root cause|diagnosis) is\b|root cause:` +
+		`|(?:transfer|reassign|route) (?:it|the (?:ticket|incident|alert)) to\b` +
 		`|the (?:issue|problem|incident) (?:is|has been) (?:resolved|fixed|over|mitigated)` +
 		`|(?:we|you)(?: have|['’]ve) found the (?:root )?cause|(?:the alert|it) is a false (?:alarm|positive))`),
 	firmly:    lazy(`(?i)^(stop|end|finish|exit)\b`),
@@ -49,15 +53,16 @@ var english = struct {
 	serial:    lazy(`(?i)\b(in (serial|series|sequence|order|turn)|sequentially|serially|one (after|by|at a time))`),
 	list:      lazy(`(?i)\b` + stepList),
 	elsewhere: lazy(`(?i)^(⟨⟩| (of|in|from) (the |that )?(\S+ ){0,5}(guide|runbook|document\w*|article|tsg|\S*⟨⟩)| (data|output|results?)\b|'s)`),
-	number:    lazy(`(?i)(\d+(?:\.\d+)*[a-z]?)\b|[-–—]|\b(?:through|thru|to)\b`),
+	number:    lazy(`(?i)(\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-H]))\b|[-–—]|\.\.|\b(?:through|thru|to)\b`),
 
-	condition: lazy(`(?i)(?:^(?:(?:but|and|however|otherwise|else|or|next|then|finally),? )?(?:only )?(if|when|unless|in case|should)` +
+	condition: lazy(`(?i)(?:^(?:(?:but|and|however|otherwise|else|or|next|then|finally),? )?(?:only )?(if|when|whenever|unless|in case|should` +
+		`|in the event(?: that)?|provided(?: that)?|assuming|as long as)` +
 		`|(?:[,;:–—(] ?|\s- |\band,? |\bbut )(?:only )?(if|unless)) `),
 	trailing: lazy(`(?i)^(?:[^,]*?),? (?:only )?(if|unless|when) (.+)$`),
 	otherwise: lazy(`(?i)^(otherwise|else|or else|failing that|in (all|any) other cases?|(anything|everything) else` +
 		`|if (neither|none)( of (these|those|them|the above))?( (appl\w+|holds?|match\w*|is true))?\s*[,:→])`),
-	yes:   lazy(`(?i)^(if (so|yes|true|(it|they|there) (is|are|does|do|has|have|was|did))\s*(,|:|then\b|→|->)|yes\s*[,:→–—-])`),
-	no:    lazy(`(?i)^(if (not|no|false|(it|they|there) (is|are|does|do|has|have|was|did)( not|n['’]t))\s*(,|:|then\b|→|->)|no\s*[,:→–—-])`),
+	yes:   lazy(`(?i)^(if (so|yes|true|(it|they|there) (is|are|does|do|has|have|was|did))\s*(,|:|then\b|→|->)|yes\s*([,:→–—-]|$))`),
+	no:    lazy(`(?i)^(if (not|no|false|(it|they|there) (is|are|does|do|has|have|was|did)( not|n['’]t))\s*(,|:|then\b|→|->)|no\s*([,:→–—-]|$))`),
 	arrow: lazy(`(?i)(?:→|->|=>)\s*((` + stepList + `))`),
 	joins: lazy(`(?i)^(both|all|they|these|those|done|finished|complete|ready|you(?:'re| are| have) (?:done|finished))\b`),
 }
@@ -88,9 +93,22 @@ type directive struct {
 	aside bool
 	// reminds is true for "complete step 1", which is no jump if that step lies behind.
 	reminds bool
+	// mention is true where only a step's name, after a condition, suggests the jump.
+	mention bool
 }
 
 func (d directive) ends() bool { return d.kind == conclusion || d.kind == handOver }
+
+// A sentence with none of a pattern's hints is not worth matching.
+var (
+	endingHints = []string{
+		"stop", "end", "finish", "exit", "done", "no ", "nothing", "close", "resol", " is ", "completes", "concludes",
+		"terminate", "abort", "that", "skip", "continue", "proceed", "go on",
+	}
+	handOverHints = []string{
+		"escalate", "page ", "hand ", "cause", "false", " resolved", " fixed", " over", "mitigated", "diagnosis", "transfer", "reassign", "route ",
+	}
+)
 
 // readDirective finds the sentence's instruction, if it has one.
 func readDirective(s sentence) directive {
@@ -111,19 +129,22 @@ func readDirective(s sentence) directive {
 	if d, ok := readJump(s, find(english.jump, "step"), find(english.run, "step"), find(english.arrow, "→", "->", "=>")); ok {
 		return d
 	}
-	if at := find(english.skip, "skip"); at != nil {
+	if at := find(english.skip, "skip", "bypass", "omit"); at != nil {
 		return directive{kind: goPast, at: at[2], end: at[3], steps: s.text[max(at[4], 0):max(at[5], 0)]}
 	}
 	if at := find(english.next, "next", "following", "continue", "proceed", " on", "keep"); at != nil {
 		return directive{kind: goToNext, at: at[2], end: at[3]}
 	}
-	if at := find(english.stops, "stop", "end", "finish", "exit", "done", "no ", "nothing", "close", "resol", " is ", "completes", "concludes"); at != nil {
+	if at := find(english.stops, endingHints...); at != nil {
 		if !english.firmly.matches(s.text[at[2]:]) {
 			return directive{kind: handOver, at: at[2], end: at[3]}
 		}
 		return directive{kind: conclusion, at: at[2], end: at[3]}
 	}
-	if at := find(english.escalates, "escalate", "page ", "hand ", "cause", "false", " resolved", " fixed", " over", "mitigated"); at != nil {
+	if d, ok := readMention(s); ok {
+		return d
+	}
+	if at := find(english.escalates, handOverHints...); at != nil {
 		return directive{kind: handOver, at: at[2], end: at[3]}
 	}
 	if at := find(english.named, "go ", "proceed", "continue", "skip", "jump", "move", "return", "⟨"); at != nil {
@@ -219,7 +240,7 @@ func readClause(s sentence, d directive, question *Condition) clause {
 }
 
 var (
-	labelled     = lazy(`^(.+?) ?(?:→|->|=>)|^(?:For|On) ([^,]+), $`)
+	labelled     = lazy(`^(.+?) ?(?:→|->|=>)|^(?:For|On|With|Where|Given) ([^,]+), $`)
 	labelsOnly   = lazy(`(?i)^(next( steps?)?|then|note|important|action|result|outcome|finally|always)$`)
 	conditionEnd = lazy(`[,;]\s|:(\s|$)|\sthen\s|\s*(→|->|=>)|\s[-–—]\s`)
 	listGoesOn   = lazy(`^, ([^,]{1,30}, )*([^,]{1,30} )?(and|or) [^,]+, `)

@@ -25,6 +25,7 @@ type flow struct {
 func (c *compiler) connect(runbook *section) {
 	f := flow{compiler: c, entered: map[int]bool{}}
 	f.declaredGroups(runbook)
+	f.titledGroups()
 	targets := make([][][]int, len(c.drafts))
 	for i, step := range c.drafts {
 		step.directions = f.tidy(step.directions)
@@ -45,11 +46,26 @@ func (c *compiler) connect(runbook *section) {
 var notParallel = lazy(`(?i)(\b(not|never|cannot|avoid)|n['’]t) ([\w,]+ ){0,6}(in parallel|concurrently|simultaneously` +
 	`|at the same time|at once|together|independent)`)
 
+var parallelTitle = lazy(`(?i)[(\[](runs? )?(in )?parallel[)\]]`)
+
+// titledGroups joins neighbouring steps whose titles say "(parallel)".
+func (f *flow) titledGroups() {
+	for i := 0; i < len(f.drafts); i++ {
+		var members []int
+		for ; i < len(f.drafts) && parallelTitle.matches(f.drafts[i].Title); i++ {
+			members = append(members, i)
+		}
+		if len(members) > 1 {
+			f.groups = append(f.groups, group{members, -1})
+		}
+	}
+}
+
 // declaredGroups finds statements such as "Steps 2 and 3 can run in parallel", wherever they stand.
 func (f *flow) declaredGroups(runbook *section) {
 	for _, s := range runbook.all() {
 		eachParagraph(s.blocks, func(b block) {
-			if !strings.Contains(strings.ToLower(b.text), "step") || !english.parallel.matches(b.text) {
+			if !strings.Contains(strings.ToLower(b.text), "step") || !english.parallel.matches(reword(b.text)) {
 				return
 			}
 			from := max(0, slices.IndexFunc(f.drafts, func(d *draft) bool { return d.end >= b.line }))

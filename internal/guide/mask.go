@@ -41,8 +41,8 @@ func (p *Plan) Masked(mask func(string) string) *Plan {
 	return &masked
 }
 
-func mapped[T any](items []T, change func(T) T) []T {
-	changed := make([]T, len(items))
+func mapped[T, U any](items []T, change func(T) U) []U {
+	changed := make([]U, len(items))
 	for i, item := range items {
 		changed[i] = change(item)
 	}

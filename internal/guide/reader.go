@@ -1,8 +1,6 @@
 package guide
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -73,8 +71,14 @@ func (r *stepReader) blocks(blocks []block) {
 
 // list reads items, each under the condition that introduced the list, if one did.
 func (r *stepReader) list(list block) {
-	if !strings.HasSuffix(r.lead, ":") {
+	// An item such as "If it is full" or "Yes" introduces the list below it, colon or no colon.
+	introduced := r.inItem && r.open >= 0 && r.step.directions[r.open].text == ""
+	if !strings.HasSuffix(r.lead, ":") && !introduced {
 		r.open, r.guard = -1, nil
+	}
+	if named := listedSteps(list); named != "" && english.parallel.matches(r.lead) {
+		r.sentence(sentence{text: "Run " + named + " in parallel.", line: list.line})
+		return
 	}
 	open, guard, inItem := r.open, r.guard, r.inItem
 	for _, item := range list.children {
@@ -114,9 +118,15 @@ func (r *stepReader) paragraph(b block) {
 var asks = lazy(`(?i)^(?:check|see|verify|determine|confirm|find out) (?:if|whether|that) (.+?)[.:]?$`)
 
 func (r *stepReader) sentence(s sentence) {
-	s.text = r.nameNextSteps(s.text)
+	s.text = r.nameSteps(s.text)
 	d := readDirective(s)
+	if d.mention && !r.liesAhead(d.steps) {
+		d = directive{}
+	}
 	cl := readClause(s, d, r.question)
+	if q := r.question; q != nil && q.Line == s.line && strings.HasSuffix(r.lead, "?") && d.kind != none && !d.aside && cl.when == nil && !cl.otherwise {
+		cl.when = new(*q) // "Full? Go to Step 3."
+	}
 	conditional := cl.when != nil || cl.otherwise
 	if d.aside && !conditional || d.kind == goToNamed && !r.isJump(d, s) {
 		d = directive{}
@@ -161,22 +171,6 @@ func (r *stepReader) sentence(s sentence) {
 		return
 	}
 	r.step.directions = append(r.step.directions, next)
-}
-
-var nextSteps = lazy(`(?i)\bthe next (\d+) steps\b`)
-
-// nameNextSteps turns "the next 2 steps" into "steps 4 through 5".
-func (r *stepReader) nameNextSteps(text string) string {
-	m := nextSteps().FindStringSubmatch(text)
-	if m == nil {
-		return text
-	}
-	following := r.drafts[slices.Index(r.drafts, r.step)+1:]
-	count, err := strconv.Atoi(m[1])
-	if err != nil || count < 1 || count > len(following) {
-		return text
-	}
-	return strings.Replace(text, m[0], "steps "+following[0].Number+" through "+following[count-1].Number, 1)
 }
 
 // isJump tells "go to Mitigation" from "go to the web console", even if a section above is named for that.

@@ -20,7 +20,7 @@ var prose = struct{ span, mark, boundary, tableRule pattern }{
 	// The first group of each alternative is what lies between two sentences.
 	boundary: lazy(`[.!?]["')]?(\s+)[^a-z\s]|[.!?](\s+)(?:if|otherwise|else|go|conclude)\b` +
 		`|(\s*\n\s*)(?:If|Otherwise|Else|Conclude|Conclusion|Go to|Yes|No)\b` +
-		`|([;,]\s+(?:and |or |but )?)(?:otherwise|else|if not,)|(;\s+)if\b|\d(\s+)otherwise,? \w|\d(,\s+(?:and |or |but )?)if\b[^,]+,`),
+		`|([;,]\s+(?:and |or |but )?)(?:otherwise|else|if not,)|(;\s+)if\b|\d(\.\s+)\w+ ?(?::|→)|\d(\s+)otherwise,? \w|\d(,\s+(?:and |or |but )?)if\b[^,]+,`),
 	tableRule: lazy(`(?m)^\s*\|?[\s:|-]*-{3,}[\s:|-]*\|[\s:|-]*$`),
 }
 
@@ -62,8 +62,20 @@ var rewordings = []struct {
 }{
 	{"next step", lazy(`(?i)\b(?:the )?next step(?: is|:)(\s+step \d)`), "go to$1"},
 	{"to ", lazy(`(?i)\b((?:go|skip|jump|proceed|continue) to\s+)#?(\d{1,3})([.,;]?(?:\s*$|[.,;]\s))`), "${1}step $2$3"},
-	{"otherwise", lazy(`(?i)\b(otherwise,?)(?: to)?(\s+step \d)`), "$1 go to$2"},
-	{"to step", lazy(`(?i),? (?:or|and)(\s+)to (step \d+ if )`), ".${1}Go to $2"},
+	{"next:", lazy(`(?im)^(\s*)next:(\s+step \d)`), "${1}Go to$2"},
+	{"else", lazy(`(?i) \(else:? (?:go to )?(step \d+)\)`), ". Otherwise go to $1"},
+	{"otherwise", lazy(`(?i),? (?:and|or)(\s+)(?:go )?(?:to )?(step \d+) otherwise\b`), ".${1}Otherwise go to $2"},
+	{"step", lazy(`(?i)\b((?:otherwise|else),?)(?: to)?(\s+step \d)`), "$1 go to$2"},
+	{"step", lazy(`(?i),? (?:or|and)(\s+)(?:to )?(step \d+ (?:if|when) )`), ".${1}Go to $2"},
+	{"if ", lazy(`(?i)\bgo to (step \d+) (if (?:not|it is not|it isn't))\.`), "$2, go to $1."},
+	{" or step", lazy(`(?i)(?:depending on [^,.\n]+, )?go to (step \d+) \(([^()\n]+)\),? or (step \d+) \(([^()\n]+)\)`), "$2 → $1. If $4, go to $3"},
+	{"which case", lazy(`(?i)\b(go to step \d+),? unless ([^,.\n]+), in which case ([^.\n]+)`), "If $2, $3. Otherwise, $1"},
+	{"means", lazy(`(?im)(^|\. )([^,.:;\n]+) means (?:that )?(?:you (?:should|can|must) )?((?:go|skip|proceed|jump) to step)`), "${1}If $2, $3"},
+	{"skipped", lazy(`(?i)\b(` + stepList + `) (?:can|may|should) be skipped`), "skip $1"},
+	{"only", lazy(`(?im)(^|\. )(?:only (?:continue|proceed)|(?:continue|proceed) only) if ([^.\n]+)\.`), "${1}If $2, continue. Otherwise, stop."},
+	{"step", lazy(`(?i)\b(step \d+\w?) (?:alongside|(?:in parallel|together|concurrently) with|at the same time as) (step \d+\w?)`), "$1 and $2 in parallel"},
+	{"while", lazy(`(?i)\bwhile (step \d+) (?:runs|is running), (?:start|run|do|begin) (step \d+)`), "Run $1 and $2 in parallel"},
+	{"while", lazy(`(?i)\b(step \d+) while (?:\w+ ){1,4}(step \d+)`), "$1 and $2 in parallel"},
 	{"if ", lazy(`(?im)((?:^|[.;] )if [^,.:;]*[^\s,.:;])( (?:go|skip|jump|proceed|continue) to\b| conclude\b| stop here\b)`), "$1,$2"},
 }
 
@@ -103,16 +115,6 @@ func boundary(text string) (end, next int) {
 			return end, next
 		}
 	}
-}
-
-// tableRows reads each row of a table as "first cell → last cell".
-func tableRows(text string, spans []string, line int) (rows []sentence) {
-	for i, row := range strings.Split(text, "\n") {
-		if cells := strings.Split(strings.Trim(row, " |"), "|"); i > 1 && len(cells) > 1 {
-			rows = append(rows, sentence{strings.TrimSpace(cells[0]) + " → " + strings.TrimSpace(cells[len(cells)-1]), spans, line + i})
-		}
-	}
-	return rows
 }
 
 var anchorMark = lazy(`⟨[^⟩]*⟩`)

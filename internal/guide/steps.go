@@ -112,13 +112,19 @@ func hasNumbered(s *section) bool {
 	})
 }
 
+var caseHeading = lazy(`(?i)^(if|otherwise)\b`)
+
 // numberedSection makes one step of a numbered heading and all below it, except numbered subsections.
 func (d *divider) numberedSection(s *section, own role) {
 	number, title := s.number()
 	blocks, parts := s.blocks, hasNumbered(s)
 	if !parts {
 		for _, below := range s.all()[1:] {
-			blocks = slices.Concat(blocks, []block{{kind: headingBlock, line: below.line}}, below.blocks)
+			blocks = append(slices.Clip(blocks), block{kind: headingBlock, line: below.line})
+			if caseHeading.matches(below.title) {
+				blocks = append(blocks, block{line: below.line, text: strings.TrimSuffix(below.title, ":") + ":"})
+			}
+			blocks = append(blocks, below.blocks...)
 		}
 	}
 	explains := (s.role() == context || s.role() == background) && !headings.step.matches(s.title)

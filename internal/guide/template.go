@@ -8,7 +8,7 @@ import (
 )
 
 var spelling = struct{ any, angle, program, keyword pattern }{
-	any: lazy(`\{\{-?\s*(?:\$labels\.|\.(?:Common|Group)?[Ll]abels\.|labels\.|\$)?([A-Za-z_][\w-]*)\s*-?\}\}` +
+	any: lazy(`\$?\{\{-?\s*(?:\$labels\.|\.(?:Common|Group)?[Ll]abels\.|labels\.|(?:inputs|params|parameters|vars)\.|\$)?([A-Za-z_][\w-]*)\s*-?\}\}` +
 		`|\$\{([A-Za-z_]\w*)\}|\$([A-Za-z_]\w*)|\{([A-Za-z_][\w-]*)\}|` + angleName +
 		`|\{(step\w+\.(?:rows|stdout|exit_code)[^{}\n]*)\}|[:@]([A-Za-z_]\w*)`),
 	angle:   lazy(angleName),

@@ -58,7 +58,9 @@ func (c *classifier) check(subject, kind string, arg argument) {
 			c.place(subject, argument{text: file + text})
 		}
 	case "header":
-		if strings.HasPrefix(text, "@") || strings.HasPrefix(text, Hole) || strings.Contains(text, "%output") {
+		name, _, _ := strings.Cut(strings.ToLower(text), ":")
+		overrides := strings.Contains(name, "-method") // X-HTTP-Method-Override makes a GET anything
+		if overrides || strings.HasPrefix(text, "@") || strings.HasPrefix(text, Hole) || strings.Contains(text, "%output") {
 			c.add(subject+" "+arg.String(), effect.Unknown)
 		}
 	case "variable":
@@ -104,7 +106,7 @@ func (c *classifier) program(subject, language string, arg argument) {
 	case language == "jq" && patterns.jqReads.MatchString(arg.text):
 		c.hold(subject, credentials)
 	case language == "sql":
-		result = effect.OfUnguardedSQL(arg.text)
+		result = effect.OfUnguardedSQL(strings.TrimSuffix(arg.text, `\G`)) // which only ends a statement
 		if c.rules.IsCredential(arg.text) {
 			c.hold(subject, credentials)
 		}

@@ -52,6 +52,12 @@ programs:
     reads: list ls status history version search
     writes: install upgrade uninstall delete rollback pull push
     verbs: {get: {effect: read, hold: credentials}, repo: {reads: list, writes: add update remove}}
+  argocd flux velero cilium:
+    values: -n --namespace
+    groups: app backup restore schedule endpoint node
+    reads: get list describe status history version check
+    writes: sync rollback create delete set suspend resume reconcile install uninstall upgrade
+  gh: {values: -R --repo, groups: run pr issue workflow release, reads: list view checks, writes: create merge close edit delete rerun cancel}
   istioctl: {values: -n, reads: version proxy-status analyze, writes: install uninstall upgrade}
   virtctl: {values: -n, reads: version guestosinfo fslist userlist, writes: start stop restart migrate pause unpause image-upload}
   virsh: {switches: -r, places: -c, reads: list dominfo domstate domstats dumpxml domblklist nodeinfo capabilities version, writes: start destroy shutdown define undefine}
@@ -106,6 +112,15 @@ programs:
     operands: place
   mysql mariadb:
     {read_flags: -e --execute, only: true, switches: -N -B -s -t, values: -u -P -D, places: -h --host, checks: {sql: -e --execute}}
+  mysqladmin: {only: true, values: -u -P, places: -h --host, verbs: {processlist status extended-status ping version: {effect: read, operands: unknown}}}
+  kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh:
+    read_flags: --list --describe
+    only: true
+    switches: --list --describe --all-groups --members --state --verbose --under-replicated-partitions --unavailable-partitions
+    values: --topic --group
+    places: --bootstrap-server --zookeeper --command-config
+  nginx: {read_flags: -t -v -V, only: true, switches: -t -v -V -q, write_flags: -s}
+  pm2: {reads: list ls status, writes: start stop restart reload delete kill}
   pg_isready: {effect: read, places: -h -d, answers: [1, 2]}
   patronictl gitlab-patronictl: {places: -c, reads: list history topology, writes: switchover failover restart reinit reload pause resume edit-config, hold_flags: {endless: -w -W --watch}}
   redis-cli valkey-cli:
@@ -124,7 +139,7 @@ programs:
   nodetool: {reads: status info tpstats compactionstats describecluster netstats, writes: repair drain flush compact decommission}
   consul nomad: {groups: catalog operator raft job node alloc server, reads: members info status list-peers nodes services, writes: leave force-leave reload stop run}
   vault: {reads: status, writes: write delete login, verbs: {read: {effect: read, hold: credentials}}}
-  terraform: {reads: version validate, writes: apply destroy import init taint, verbs: {show output: {effect: read, hold: credentials}}}
+  terraform: {reads: version validate, writes: apply destroy import init taint, verbs: {state: {reads: list, writes: rm mv push}, show output: {effect: read, hold: credentials}}}
   gitlab-ctl: {reads: status service-list, writes: start stop restart reconfigure hup kill, verbs: {tail: {effect: read, hold: endless}}}
   bundle: {verbs: {exec: {effect: read, hold: environment, runs: {}}}}
   knife:
