@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,10 @@ func (a *app) loadPlan(name, stepFlyPlan string) (plan *guide.Plan, rules *shell
 			return nil, nil, badInput(errors.New(shown(err.Error())))
 		}
 	}
+	if plan.Revision != "" {
+		name = plan.Revision
+		fmt.Fprintf(a.stderr, "using the model's revision in %s\n", visible(name))
+	}
 	for _, problem := range plan.Problems {
 		a.warn("%s:%d: %s", name, problem.Line, shown(problem.Message))
 	}
@@ -57,6 +62,8 @@ func shown(text string) string { return visible(redact.Text(text)) }
 
 func guideCompileCommand(a *app) *cobra.Command {
 	var format, stepFlyPlan string
+	var with guideModelFlags
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "compile FILE[#HEADING]",
 		Short: "Turn a guide into a DAG and show it",
@@ -64,41 +71,57 @@ func guideCompileCommand(a *app) *cobra.Command {
 		Example: "  inquest guide compile checkout-errors.md\n" +
 			"  inquest guide compile runbooks.md#KubeletDown --format mermaid",
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			plan, _, err := a.loadPlan(args[0], stepFlyPlan)
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var compiled compiledGuide
+			switch {
+			case !slices.Contains([]string{"text", "json", "stepfly", "mermaid"}, format) || format == "mermaid" && a.json:
+				err = badInput(fmt.Errorf("--format %s: give text, json, stepfly or, without --json, mermaid", format))
+			case with.wanted():
+				compiled, err = a.reviseGuide(cmd.Context(), args[0], with, !dryRun)
+			default:
+				compiled.Plan, _, err = a.loadPlan(args[0], stepFlyPlan)
+			}
 			if err != nil {
 				return err
 			}
-			plan = plan.Masked(redact.Text)
+			plan := compiled.Masked(redact.Text)
+			compiled.Plan = plan
 			switch {
 			case format == "stepfly":
 				return a.printJSON(stepfly.Export(plan))
 			case format == "json" || format == "text" && a.json:
-				return a.printJSON(plan)
+				return a.printJSON(compiled)
 			case format == "text":
-				_, err = fmt.Fprint(a.stdout, visible(draw.Text(plan)))
-			case format == "mermaid" && !a.json:
-				_, err = fmt.Fprint(a.stdout, draw.Mermaid(plan))
+				_, err = fmt.Fprint(a.stdout, visible(compiled.Diff+draw.Text(plan)))
 			default:
-				err = badInput(fmt.Errorf("--format %s: give text, json, stepfly or, without --json, mermaid", format))
+				_, err = fmt.Fprint(a.stdout, draw.Mermaid(plan))
 			}
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "text, json, mermaid or stepfly")
 	cmd.Flags().StringVar(&stepFlyPlan, "plan", "", "take the edges from this StepFly plan `file`")
+	with.bind(cmd, "have the model make the guide exact; show the change, and save it as FILE.compiled")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with --with-model, show the change and save nothing")
+	cmd.MarkFlagsMutuallyExclusive("plan", "with-model")
 	return cmd
 }
 
 func guideLintCommand(a *app) *cobra.Command {
 	var fix, sarif bool
+	var with guideModelFlags
 	cmd := &cobra.Command{
 		Use:   "lint FILE|FOLDER...",
 		Short: "Find what makes guides hard to follow or to run",
 		Long:  "Find defects of clarity, queries, data flow, control flow and structure. Exits with 1 if any remain.",
 		Args:  cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			findings, err := a.lint(args, fix)
+			if findings != nil && with.wanted() {
+				var modelErr error
+				findings, modelErr = a.reviewGuides(cmd.Context(), args, with, findings)
+				err = errors.Join(err, modelErr)
+			}
 			if findings == nil {
 				return err
 			}
@@ -118,6 +141,7 @@ func guideLintCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&fix, "fix", false, "apply the fixes that cannot change what a guide means")
 	cmd.Flags().BoolVar(&sarif, "sarif", false, "print SARIF 2.1.0")
+	with.bind(cmd, "add the model's findings and rewrites")
 	return cmd
 }
 

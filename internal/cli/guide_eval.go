@@ -13,11 +13,13 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/eval/guides"
 	"github.com/inquest-dev/inquest/internal/guide/draw"
+	"github.com/inquest-dev/inquest/internal/model"
 )
 
 func evalGuidesCommand(a *app) *cobra.Command {
 	var suite guides.Suite
 	var misses bool
+	var tasks []string
 	cmd := &cobra.Command{
 		Use:   "guides [FOLDER]",
 		Short: "Measure compiling, linting, command safety and scheduling",
@@ -34,6 +36,13 @@ func evalGuidesCommand(a *app) *cobra.Command {
 				return err
 			}
 			figures, err := guides.Run(cmd.Context(), suite, rules)
+			if err == nil && len(tasks) > 0 {
+				var client *model.Client
+				if a.config.Model.Enabled() {
+					client = model.NewClient(a.config.Model, nil) // a cache would hide the cost
+				}
+				figures.Methods, err = guides.Judge(cmd.Context(), tasks, client, rules)
+			}
 			if err != nil {
 				return badInput(err)
 			} else if a.json {
@@ -47,6 +56,7 @@ func evalGuidesCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&suite.References, "references", nil, "score edges against the reference DAGs in this `file`")
 	cmd.Flags().StringVar(&suite.Commands, "commands", "", "score the command rules against this JSON Lines `file`")
+	cmd.Flags().StringArrayVar(&tasks, "tasks", nil, "compare the rules, the model's roles and a plain agent on the tests in this `file`")
 	cmd.Flags().BoolVar(&misses, "misses", false, "list what was got wrong")
 	return cmd
 }
@@ -91,5 +101,16 @@ func writeGuideFigures(out io.Writer, figures guides.Figures, misses bool) {
 	for _, t := range figures.Scheduler {
 		fmt.Fprintf(table, "%s\t%d\t%.3f\t%.3f\t%.3f\t%.3f\n", t.Guide, t.Steps, t.Sequential, t.Parallel, t.CriticalPath, t.Target)
 	}
+	if len(figures.Methods) > 0 {
+		fmt.Fprintln(table, "\nMethod\tsucceeded\twrong\tundecided\tseconds a task\ttokens a task\ttokens to compile")
+	}
+	for _, m := range figures.Methods {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%.2f\t%.0f\t%d\n", m.Name, percent(m.Succeeded, m.Tasks), m.Wrong, m.Undecided,
+			m.Seconds/float64(m.Tasks), float64(m.Usage.Tokens)/float64(m.Tasks), m.Compiling.Tokens)
+	}
 	_ = table.Flush() // out is in memory
+	for _, m := range figures.Methods {
+		list(m.Name, m.Misses, misses)
+		list(m.Name, m.Problems, true)
+	}
 }

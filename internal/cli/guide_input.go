@@ -14,9 +14,12 @@ import (
 type guideInput struct {
 	name string
 	set  []string
+	// command has the flags that keep a model out of the diagnosis, and so out of its guide.
+	command *cobra.Command
 }
 
 func (in *guideInput) bind(cmd *cobra.Command) {
+	in.command = cmd
 	cmd.Flags().StringVar(&in.name, "guide", "", "run this guide `file` too, unattended, with parameters from the incident and its labels")
 	cmd.Flags().StringArrayVar(&in.set, "set", nil, "give one of the guide's parameters, as `NAME=VALUE`")
 }
@@ -43,5 +46,9 @@ func (in *guideInput) load(ctx context.Context, a *app, flags sourceFlags) ([]in
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { _ = sources.Close() })
-	return []investigate.Guide{{Runner: runner, Request: run.Request{Guide: absolute(in.name), Plan: plan, Set: set}}}, nil
+	request := run.Request{Guide: absolute(in.name), Plan: plan, Set: set}
+	if given := in.command.Flags().Changed; !given("no-model") && !given("replay") {
+		request.Model = a.guideJob(ctx)
+	}
+	return []investigate.Guide{{Runner: runner, Request: request}}, nil
 }

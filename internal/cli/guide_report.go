@@ -16,6 +16,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/guide/draw"
 	"github.com/inquest-dev/inquest/internal/guide/memory"
 	"github.com/inquest-dev/inquest/internal/guide/run"
+	"github.com/inquest-dev/inquest/internal/model"
 )
 
 // visible spells out each character that a terminal would act on or hide.
@@ -71,7 +72,16 @@ func writeOutcome(out io.Writer, report *run.Report, f guideRunFlags) {
 		list("Could not check", report.Unchecked)
 	}
 	list("Not ruled out", report.Possible)
-	var questions, next []string
+	var judged, questions, next []string
+	for _, j := range report.Judgments {
+		verdict := map[bool]string{true: "true", false: "false"}[j.Holds]
+		judged = append(judged, fmt.Sprintf("%s: “%s” is %s, by “%s” in %s. %s", j.Question, j.Condition, verdict, j.Quote, j.Result, j.Reason))
+	}
+	list("Judged by the model (--answer overrules it)", judged)
+	list("The model did not help", report.ModelProblems)
+	if u := report.Usage; u.Model != "" {
+		fmt.Fprintln(out, usageText(model.Usage{Calls: u.ModelCalls, Tokens: u.Tokens, Reused: u.Reused, Model: u.Model}))
+	}
 	for _, q := range report.Questions {
 		questions = append(questions, fmt.Sprintf("%s (step %s): %s", q.ID, q.Step, questionText(q)))
 		switch q.Kind {
@@ -162,7 +172,7 @@ func writeSummary(out io.Writer, s *memory.Summary, language string) {
 	case s.RowCount > 0:
 		fmt.Fprintf(table, "%d rows\n", s.RowCount)
 		for _, column := range s.Columns {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", column.Name, column.Type, statistics(column))
+			fmt.Fprintf(table, "%s\t%s\t%s\n", column.Name, column.Type, column.Statistics(cellText))
 		}
 	case s.Stdout+s.Stderr == "" && language == guide.Shell:
 		fmt.Fprintln(table, "(no output)")
@@ -191,25 +201,4 @@ func cellText(cell any) string {
 		return cell.Format(time.RFC3339)
 	}
 	return draw.Clip(fmt.Sprint(cell))
-}
-
-func statistics(c memory.Column) string {
-	var parts []string
-	for i, value := range []any{c.Min, c.Median, c.Mean, c.P95, c.Max} {
-		if value != nil {
-			parts = append(parts, []string{"min", "median", "mean", "p95", "max"}[i]+" "+cellText(value))
-		}
-	}
-	if c.Many {
-		parts = append(parts, fmt.Sprintf("over %d values", c.Distinct))
-	} else if c.Distinct > 0 {
-		parts = append(parts, fmt.Sprintf("%d values", c.Distinct))
-	}
-	for _, top := range c.Top {
-		parts = append(parts, fmt.Sprintf("%s ×%d", cellText(top.Value), top.Count))
-	}
-	if c.Nulls > 0 {
-		parts = append(parts, fmt.Sprintf("%d null", c.Nulls))
-	}
-	return strings.Join(parts, ", ")
 }

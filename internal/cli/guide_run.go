@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,12 +22,12 @@ import (
 )
 
 type guideRunFlags struct {
-	set, labels, answers, approvals []string
-	sources                         sourceFlags
-	incident, resume, plan, record  string
-	concurrency                     int
-	timeout                         time.Duration
-	dryRun, unattended              bool
+	set, labels, answers, approvals        []string
+	sources                                sourceFlags
+	incident, resume, plan, record, replay string
+	concurrency                            int
+	timeout                                time.Duration
+	dryRun, unattended, noModel            bool
 }
 
 func guideRunCommand(a *app) *cobra.Command {
@@ -66,7 +67,11 @@ func guideRunCommand(a *app) *cobra.Command {
 	flags.DurationVar(&f.timeout, "timeout", defaults.Timeout, "time allowed for each query or command")
 	flags.StringVar(&f.plan, "plan", "", "take the edges from this StepFly plan `file`")
 	flags.StringVar(&f.record, "record", "", "write the run to this new `file`, as a test for \"guide test\"")
-	cmd.MarkFlagsMutuallyExclusive("dry-run", "record")
+	flags.BoolVar(&f.noModel, "no-model", false, "leave prose conditions open, even if a model is set up")
+	flags.StringVar(&f.replay, "replay", "", "go through the run of this `ID` again from its records, with no source and no model")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "record", "replay")
+	cmd.MarkFlagsMutuallyExclusive("resume", "replay")
+	cmd.MarkFlagsMutuallyExclusive("approve", "replay")
 	return cmd
 }
 
@@ -75,7 +80,7 @@ func (a *app) runGuide(ctx context.Context, args []string, f guideRunFlags) erro
 	if err != nil {
 		return badInput(err)
 	}
-	if request.Guide, err = a.guideToRun(ctx, args, f.resume); err != nil {
+	if request.Guide, err = a.guideToRun(ctx, args, request.Resume); err != nil {
 		return err
 	}
 	var rules *shell.Rules
@@ -95,13 +100,17 @@ func (a *app) runGuide(ctx context.Context, args []string, f guideRunFlags) erro
 	runner.Observe = screen.progress
 	if request.Strict = f.unattended || !atTerminal(); !request.Strict {
 		runner.Answerer, runner.Approver = screen, screen
+	} else if !f.noModel && !f.dryRun {
+		request.Model = a.guideJob(ctx)
 	}
 	start := runner.Run
 	if f.dryRun {
 		start = runner.DryRun
+	} else if f.replay != "" {
+		start = runner.Replay
 	}
 	report, err := start(ctx, request)
-	if errors.As(err, &run.InputError{}) {
+	if errors.As(err, &run.InputError{}) || errors.Is(err, run.ErrNoRun) {
 		return badInput(errors.New(visible(err.Error())))
 	} else if report == nil {
 		return err
@@ -161,7 +170,7 @@ func (a *app) guideRunner(ctx context.Context, rules *shell.Rules, flags sourceF
 }
 
 func (f guideRunFlags) request() (request run.Request, err error) {
-	request = run.Request{Resume: f.resume, Approvals: f.approvals, By: currentUser()}
+	request = run.Request{Resume: cmp.Or(f.resume, f.replay), Approvals: f.approvals, By: currentUser()}
 	if f.incident != "" {
 		if request.Incident, err = run.ReadIncident(f.incident); err != nil {
 			return request, err

@@ -28,16 +28,6 @@ type compiler struct {
 	session string
 }
 
-// Load compiles "FILE" or "FILE#heading".
-func Load(name string, rules *shell.Rules) (*Plan, error) {
-	path, heading := SplitName(name)
-	doc, err := Read(path)
-	if err != nil {
-		return nil, err
-	}
-	return doc.Compile(heading, rules)
-}
-
 // Compile returns the validated plan of the runbook under the heading, or of the whole file if it is empty.
 func (d *Document) Compile(heading string, rules *shell.Rules) (*Plan, error) {
 	runbook, err := d.pick(heading)

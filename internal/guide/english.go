@@ -34,15 +34,15 @@ var english = struct {
 	concludes: lazy(clauseStart + `((?:conclude(?: that| with)?\b\s*[:,—–-]?|(?:conclusion|verdict)\s*:)\s*(.*))`),
 	stops: lazy(clauseStart + `((?:stop|end|finish|(?:stop|end|finish|exit|terminate|abort)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook` +
 		`|troubleshooting|procedure))+)` +
-		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you(?:'re|’re| are)|we(?:'re|’re| are)) (?:done|finished)|done[.!]?$` +
+		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you|we)(?:'re|’re| are) (?:done|finished|all set)|done[.!]?$` +
 		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there(?: is|['’]s) )?nothing (?:more ` +
 		`|else |further )?(?:to (?:do|fix|investigate)|is (?:needed|required))|that(?:['’]s| is) (?:it|all)[.!]?$|go no further` +
 		`|skip (?:all )?(?:the )?(?:rest of the|remaining) (?:steps|guide|runbook)` +
-		`|(?:(?:you )?(?:do not|don['’]t)(?: need to)?|(?:there is )?no need to) (?:continue|proceed|go on)(?: any)?(?: further)?[.!]?$` +
+		`|(?:(?:you )?(?:do not|don['’]t)(?: need to)?|(?:there is )?no need to) (?:continue|proceed|go(?: on)?)(?: any)?(?: further)?[.!]?$` +
 		`|end of (?:the )?(?:guide|runbook|procedure)|(?:this|that) (?:completes|concludes|ends) the (?:guide|runbook|investigation)` +
 		`|(?:close|resolve) the (?:incident|alert|ticket|page|case)\b|mark the (?:incident|alert|ticket) (?:as )?(?:resolved|closed)` +
 		`|the (?:investigation|guide|runbook) (?:ends|is (?:over|complete|done|finished))|` + goVerb + ` to the end\b` +
-		`|(?:this|that) is (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion` +
+		`|(?:this|that) (?:is|was) (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion` +
 		`|false (?:alarm|positive)))`),
 	escalates: lazy(clauseStart + `(escalate\b|page (?:the|an?) |hand (?:it |this )?(?:over|off)|the (?:root cause|diagnosis) is\b|root cause:` +
 		`|(?:transfer|reassign|route) (?:it|the (?:ticket|incident|alert)) to\b` +
@@ -240,7 +240,7 @@ func readClause(s sentence, d directive, question *Condition) clause {
 }
 
 var (
-	labelled     = lazy(`^(.+?) ?(?:→|->|=>)|^(?:For|On|With|Where|Given) ([^,]+), $`)
+	labelled     = lazy(`^(.+?) ?(?:→|->|=>| [-–—] $)|^(?:For|On|With|Where|Given) ([^,]+), $`)
 	labelsOnly   = lazy(`(?i)^(next( steps?)?|then|note|important|action|result|outcome|finally|always)$`)
 	conditionEnd = lazy(`[,;]\s|:(\s|$)|\sthen\s|\s*(→|->|=>)|\s[-–—]\s`)
 	listGoesOn   = lazy(`^, ([^,]{1,30}, )*([^,]{1,30} )?(and|or) [^,]+, `)

@@ -48,7 +48,6 @@ func checkEdges(t *testing.T, plan *guide.Plan, paths string) {
 
 // TestDirections gives step 1 of 4 each wording, under numbered headings and in a numbered list.
 func TestDirections(t *testing.T) {
-	const chain = "start>1>2>3>4>end"
 	wordings := map[string][]string{
 		chain: {
 			"Look at the disk.", "If it is full, clear it.", "Continue.", "Use the name from step 3 of the install guide.",
@@ -93,18 +92,7 @@ func TestDirections(t *testing.T) {
 		"start>1>3>4>end 1>4 2>3":       {"If it is full, go to Step 3. If it is not full, go to Step 4."},
 		chain + " 1>3 1>4":              {"If it is red, go to Step 3; if it is blue, go to Step 4."},
 	}
-	for paths, all := range wordings {
-		for _, wording := range all {
-			t.Run(wording, func(t *testing.T) {
-				query := "´´´sh\ndf -h\n´´´\n\n" + wording
-				checkEdges(t, draft(t, "# Disk\n## Step 1: First\n"+query+"\n## Step 2: Second\nLook.\n## Step 3: Third\nLook.\n## Step 4\nLook.\n"), paths)
-				if !strings.Contains(wording, "Third section") {
-					item := strings.ReplaceAll(query, "\n", "\n   ")
-					checkEdges(t, draft(t, "# Disk\n## Diagnosis\n1. First\n   "+item+"\n1. Look.\n1. Look.\n1. Look.\n"), paths)
-				}
-			})
-		}
-	}
+	checkWordings(t, wordings)
 }
 
 func TestLayouts(t *testing.T) {

@@ -27,6 +27,8 @@ type Plan struct {
 	Edges      []Edge      `json:"edges"`
 	Parameters []Parameter `json:"parameters"`
 	Problems   []Problem   `json:"warnings,omitempty"`
+	// Revision is the file that was compiled in the guide's place, if any. Lines are then that file's.
+	Revision string `json:"revision,omitempty"`
 	// Entry holds the steps that the run starts with.
 	Entry []string `json:"-"`
 }
@@ -49,6 +51,8 @@ type Step struct {
 	// Number is the author's, if any. Heading is true for a whole section, false for a list's item.
 	Number  string `json:"-"`
 	Heading bool   `json:"-"`
+	// End is its last line.
+	End int `json:"-"`
 	// Prose holds every condition that is not an expression, whether or not it steers the run.
 	Prose []*Condition `json:"-"`
 }

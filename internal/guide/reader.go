@@ -46,7 +46,8 @@ func (c *compiler) read(step *draft) {
 			}
 		}
 	}
-	step.Text = strings.TrimSpace(strings.Join(c.doc.Lines[step.Line-1:max(step.end, step.Line)], "\n"))
+	step.End = max(step.end, step.Line)
+	step.Text = strings.TrimSpace(strings.Join(c.doc.Lines[step.Line-1:step.End], "\n"))
 	step.Manual = len(step.Actions) == 0 && (r.changes || step.Heading && verbs.changes.matches(step.Title))
 }
 

@@ -7,15 +7,17 @@ import (
 )
 
 // The ways of naming a step other than "go to step 3".
-var reference = struct{ ordinal, noun, bare, section, label, notTarget, listed pattern }{
+var reference = struct{ ordinal, noun, bare, section, label, notTarget, remark, listed pattern }{
 	ordinal: lazy(`(?i)\bto the (` + strings.Join(ordinals, "|") + `|last|final) step\b`),
 	noun:    lazy(`(?i)\b(` + goVerb + ` (?:to|with|at) )(?:(?:section|check|item|point|phase|stage|part) |§ ?)(\d+(?:\.\d+)*)`),
 	bare:    lazy(`(?i)^((?:run|do|start) )(\d+[a-z]?)(,? (?:and|through) \d)`),
 	section: lazy(`(?i)\b(?:see|follow|refer to) (?:the )?["“]?([^"”,.;⟨⟦]+?)["”]? (?:section )?below\b`),
 	label:   lazy(`(?i)^[^:]+: (` + stepList + `)\.?$`),
 	// What stands before a step that is a source of data, a deadline or a thing not to do.
-	notTarget: lazy(`(?i)\b(not|never|before|until|after|from|for|during|by|needs?|needed|used|as|than|of|later|skip)\b|n['’]t\b`),
-	listed:    lazy(`(?i)^` + stepList),
+	notTarget: lazy(`(?i)\b(not|never|before|until|after|from|for|during|by|needs?|needed|used|as|than|of|later|skip)\b|n['’]t\b|\(\w+ $`),
+	// What follows a step that is only being described.
+	remark: lazy(`(?i)^ (may|might|will|would|can|could|takes|shows|needs|uses|is (not|un\w+)|does|fails)`),
+	listed: lazy(`(?i)^` + stepList),
 }
 
 var ordinals = []string{"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"}
@@ -57,7 +59,7 @@ func (r *stepReader) nameSteps(text string) string {
 	return r.nameNextSteps(text)
 }
 
-var nextSteps = lazy(`(?i)\bthe next (\d+) steps\b`)
+var nextSteps = lazy(`(?i)\bthe (?:next|following) (\d+) steps\b( are independent)?`)
 
 // nameNextSteps turns "the next 2 steps" into "steps 4 through 5".
 func (r *stepReader) nameNextSteps(text string) string {
@@ -70,8 +72,15 @@ func (r *stepReader) nameNextSteps(text string) string {
 	if err != nil || count < 1 || count > len(following) {
 		return text
 	}
-	return strings.Replace(text, m[0], "steps "+following[0].Number+" through "+following[count-1].Number, 1)
+	named := "steps " + following[0].Number + " through " + following[count-1].Number
+	if m[2] != "" {
+		named = "run " + named + " in parallel"
+	}
+	return strings.Replace(text, m[0], named, 1)
 }
+
+// maxMentionWords is as long as an order gets. A step named later than that belongs to a remark.
+const maxMentionWords = 8
 
 // readMention takes a step named in a condition's consequence as a jump, whatever the verb:
 // "If it is full, clear the cache (Step 3)", or "Full: Step 3".
@@ -94,8 +103,8 @@ func readMention(s sentence) (d directive, ok bool) {
 		return d, false
 	}
 	start, end := from+at[0], from+at[1]
-	if reference.notTarget.matches(s.text[from:start]) || english.elsewhere.matches(s.text[end:]) ||
-		strings.HasSuffix(s.text[:end], "⟨⟩") || polarity.negative.matches(s.text[end:]) {
+	if len(strings.Fields(s.text[from:start])) > maxMentionWords || reference.notTarget.matches(s.text[from:start]) || english.elsewhere.matches(s.text[end:]) ||
+		strings.HasSuffix(s.text[:end], "⟨⟩") || reference.remark.matches(s.text[end:]) {
 		return d, false
 	}
 	return directive{

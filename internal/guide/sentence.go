@@ -76,10 +76,14 @@ var rewordings = []struct {
 	{"step", lazy(`(?i)\b(step \d+\w?) (?:alongside|(?:in parallel|together|concurrently) with|at the same time as) (step \d+\w?)`), "$1 and $2 in parallel"},
 	{"while", lazy(`(?i)\bwhile (step \d+) (?:runs|is running), (?:start|run|do|begin) (step \d+)`), "Run $1 and $2 in parallel"},
 	{"while", lazy(`(?i)\b(step \d+) while (?:\w+ ){1,4}(step \d+)`), "$1 and $2 in parallel"},
-	{"if ", lazy(`(?im)((?:^|[.;] )if [^,.:;]*[^\s,.:;])( (?:go|skip|jump|proceed|continue) to\b| conclude\b| stop here\b)`), "$1,$2"},
+	{"if ", lazy(`(?i)(\bif [^,.:;]*[^\s,.:;])( you (?:may|can|should) (?:go|skip|jump|proceed))`), "$1,$2"},
+	{"if not", lazy(`(?i)\b(if not)( go to)`), "$1,$2"},
+	{"?", lazy(`(?i)(\?\s+)(step \d+\.)`), "${1}Go to $2"},
+	{"no need", lazy(`(?i)\b(?:there is )?no need for (step \d)`), "skip $1"},
+	{"if ", lazy(`(?im)((?:^|[.;] )if [^,.:;]*[^\s,.:;])( (?:go|skip|jump|proceed|continue)(?: directly| straight)? to\b| conclude\b| stop here\b)`), "$1,$2"},
 }
 
-var spelledNumber = lazy(`(?i)\b(step |next )(` + strings.Join(numberWords, "|") + `)\b`)
+var spelledNumber = lazy(`(?i)\b(step |next |following )(` + strings.Join(numberWords, "|") + `)\b`)
 
 var numberWords = []string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
 

@@ -5,15 +5,17 @@ import (
 	"testing"
 )
 
+const chain = "start>1>2>3>4>end"
+
 // TestMoreDirections gives step 1 of 4 wordings that were written apart from the compiler.
 func TestMoreDirections(t *testing.T) {
-	const chain = "start>1>2>3>4>end"
 	wordings := map[string][]string{
 		chain: {
 			"The output is used in Step 3.", "Keep the ID; you will need it in step 4.", "If it is full, do not skip step 2.",
 			"If in doubt, ask in the channel.", "Wait until the job is finished.", "Stop the consumer.", "Never go to Step 4 from here.",
 			"If the command fails, retry it once.", "End users may see errors.", "Finish the backup, then continue.",
-			"If it is full, stop the writer and continue.", "Check the exit code.", "Step 3 explains why this matters.", "If it is full, note the size for Step 3.", "If it is full, Step 3 will not help.",
+			"If it is full, stop the writer and continue.", "Check the exit code.", "Step 3 explains why this matters.", "If it is full, check the claim (Playbook step 3).",
+			"If it is full, note the size for Step 3.", "If it is full, Step 3 will not help.",
 			"If it is full, exit the shell.", "Do not run Steps 2 and 3 at the same time.",
 		},
 		chain + " 1>3": {
@@ -60,11 +62,55 @@ func TestMoreDirections(t *testing.T) {
 		},
 		chain + " 1>4": {"If it is full, skip steps 2 and 3.", "If it is full, go to the last step.", "If it is full, skip the next two steps."},
 	}
+	checkWordings(t, wordings)
+}
+
+func TestTerseDirections(t *testing.T) {
+	checkWordings(t, map[string][]string{
+		chain: {
+			"Record the value, as Step 4 compares against it.", "If it looks odd, take a screenshot.",
+			"If you lack access, ask the owner to finish.", "Note the end.", "When the export is finished, continue.",
+			"If it is large, Step 3 may be slow.", "If it hangs, press Ctrl-C to stop.",
+		},
+		chain + " 1>3": {
+			"If errors show up, move to Step 3; if not, Step 2.", "Errors? Step 3. No errors? Step 2.",
+			"If errors appear, follow the procedure in Step 3.", "When errors appear, head over to Step 3.",
+			"If no errors appear you may go directly to Step 3.", "If there are errors (5xx or timeouts), continue at step 3.",
+			"- Errors present - go to Step 3\n- No errors - go to Step 2", "Proceed to Step 3 only if errors appear.",
+			"In case of errors, go to Step 3.", "If errors appear, Step 2 is unnecessary; go to Step 3.",
+			"> **Decision:** if errors appear, go to Step 3.", "If errors appear, then please skip ahead to step 3 (restart).",
+			"1. If errors appear, go to Step 3.\n2. Else, go to Step 2.", "If errors appear, there is no need for Step 2.",
+		},
+		chain + " 1>end": {
+			"If it is clean, the alert has cleared and no further steps are needed.", "If it is clean, resolve the alert.",
+			"If it is clean, you're all set.", "If it is clean, exit this runbook.", "If it is clean, the incident is over.",
+			"If it is clean, finish here and file a ticket.", "If it is clean, conclude that it was a blip.",
+			"If it is clean, this was a false alarm.", "If it is clean, stop troubleshooting.", "If it is clean, hand off to the network team.",
+			"If it is clean, no need to go further.",
+		},
+		"start>1>2>4>end 1>3>4": {
+			"Steps 2 and 3 can be done at the same time.", "Run both of Steps 2 and 3 concurrently.",
+			"Launch steps 2, 3 in parallel; once they finish, proceed to step 4.", "Simultaneously perform Step 2 and Step 3.",
+			"The next two steps are independent.", "Steps 2 through 3 run in parallel.", "You can run the following two steps in parallel.",
+		},
+		"start>1>3>4>end 1>4 2>3": {
+			"If it is red go to step 3, if not go to step 4.", "Go to Step 3 if it is red. Otherwise, skip to Step 4.",
+			"If it succeeds, go to Step 3. If it fails, go to Step 4.",
+		},
+	})
+}
+
+// checkWordings tries each under numbered headings and in a numbered list.
+func checkWordings(t *testing.T, wordings map[string][]string) {
+	t.Helper()
 	for paths, all := range wordings {
 		for _, wording := range all {
 			t.Run(wording, func(t *testing.T) {
 				query := "´´´sh\ndf -h\n´´´\n\n" + wording
 				checkEdges(t, draft(t, "# Disk\n## Step 1: First\n"+query+"\n## Step 2: Second\nLook.\n## Step 3: Third\nLook.\n## Step 4\nLook.\n"), paths)
+				if strings.Contains(wording, "Third section") {
+					return
+				}
 				item := strings.ReplaceAll(query, "\n", "\n   ")
 				checkEdges(t, draft(t, "# Disk\n## Diagnosis\n1. First\n   "+item+"\n1. Look.\n1. Look.\n1. Look.\n"), paths)
 			})

@@ -29,6 +29,8 @@ type Figures struct {
 	Edges     []Edges   `json:"edges,omitempty"`
 	Commands  *Commands `json:"commands,omitempty"`
 	Scheduler []Timing  `json:"scheduler"`
+	// Methods are the results of Judge.
+	Methods []*Method `json:"methods,omitempty"`
 }
 
 // Corpus is how a folder of guides compiles and lints.

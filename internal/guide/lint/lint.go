@@ -62,6 +62,16 @@ var Rules = []Rule{
 	{"fence-language", Structure, "A fence's tag is missing or wrong"},
 	{"broken-link", Structure, "A link within the guide leads to no heading"},
 	{"front-matter", Structure, "The front matter cannot be read"},
+	{ModelRule, Clarity, "A model found a defect, which may be of any category"},
+}
+
+// ModelRule is the rule of every finding that a model makes.
+const ModelRule = "model"
+
+// Rewrite is a model's better wording. It may change what the guide means, so only a person applies it.
+type Rewrite struct {
+	Old string `json:"old"`
+	New string `json:"new"`
 }
 
 // Finding is one defect in one place.
@@ -72,8 +82,9 @@ type Finding struct {
 	Rule     string `json:"rule"`
 	Message  string `json:"message"`
 	// Fix says what to do; Edit does it, where that is safe.
-	Fix  string `json:"fix"`
-	Edit *Edit  `json:"edit,omitempty"`
+	Fix     string   `json:"fix"`
+	Edit    *Edit    `json:"edit,omitempty"`
+	Rewrite *Rewrite `json:"rewrite,omitempty"`
 	// Fatal says that the guide does not compile.
 	Fatal bool `json:"fatal"`
 }

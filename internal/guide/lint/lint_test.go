@@ -47,7 +47,7 @@ func TestRules(t *testing.T) {
 		}
 	}
 	for _, rule := range lint.Rules {
-		if !seen[rule.Name] && rule.Name != "too-large" { // the compiler's tests have that one
+		if !seen[rule.Name] && rule.Name != "too-large" && rule.Name != lint.ModelRule { // the compiler's and mentor's tests have those
 			t.Errorf("no guide shows %s", rule.Name)
 		}
 	}

@@ -185,3 +185,25 @@ func (c *Column) describeText(counts map[string]int) {
 	slices.SortFunc(c.Top, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Value, b.Value)) })
 	c.Top = c.Top[:min(len(c.Top), topValues)]
 }
+
+// Statistics describes the column in a line, with each value as cellText writes it.
+func (c Column) Statistics(cellText func(any) string) string {
+	var parts []string
+	for i, value := range []any{c.Min, c.Median, c.Mean, c.P95, c.Max} {
+		if value != nil {
+			parts = append(parts, []string{"min", "median", "mean", "p95", "max"}[i]+" "+cellText(value))
+		}
+	}
+	if c.Many {
+		parts = append(parts, fmt.Sprintf("over %d values", c.Distinct))
+	} else if c.Distinct > 0 {
+		parts = append(parts, fmt.Sprintf("%d values", c.Distinct))
+	}
+	for _, top := range c.Top {
+		parts = append(parts, fmt.Sprintf("%s ×%d", cellText(top.Value), top.Count))
+	}
+	if c.Nulls > 0 {
+		parts = append(parts, fmt.Sprintf("%d null", c.Nulls))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -17,6 +17,7 @@ const maxRecordedRows = 2000
 // Record writes a test that expects what a saved run did. The guide's path is as the test file should give it.
 func Record(guidePath string, report *run.Report, header run.Header, records []run.Record) ([]byte, error) {
 	conclusion, _, _ := strings.Cut(strings.TrimPrefix(report.Conclusion, "tentative: "), " (could not check ")
+	conclusion, _, _ = strings.Cut(conclusion, run.JudgedMark)
 	test := Test{
 		Name: "run " + report.ID, Set: header.Values, Results: map[string]Result{}, Answers: map[string]string{},
 		Expect: Expectation{Conclusion: &conclusion, Tentative: &report.Tentative, States: map[string]run.State{}},
@@ -29,7 +30,7 @@ func Record(guidePath string, report *run.Report, header run.Header, records []r
 				return nil, fmt.Errorf("step %s: %w", record.Step, err)
 			}
 			test.Results[key] = result
-		case "answer":
+		case "answer", "judgment":
 			test.Answers[key] = record.Text
 		case "parameter":
 			test.Set[key] = record.Text

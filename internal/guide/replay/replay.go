@@ -17,6 +17,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/guide/run"
 	"github.com/inquest-dev/inquest/internal/incident"
+	"github.com/inquest-dev/inquest/internal/model"
 	"github.com/inquest-dev/inquest/internal/source"
 	"github.com/inquest-dev/inquest/internal/source/shell"
 )
@@ -67,20 +68,28 @@ type Outcome struct {
 	Failures []string `json:"failures"`
 }
 
-// Run runs every test in the file. Nothing reaches a source or a shell.
-func Run(ctx context.Context, path string, rules *shell.Rules) ([]Outcome, error) {
+// Read reads a test file. Its Guide is then a path from the working folder.
+func Read(path string) (file File, err error) {
 	data, err := guide.ReadText(path)
 	if err != nil {
-		return nil, err
+		return file, err
 	}
-	var file File
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&file); err != nil || file.Guide == "" || len(file.Tests) == 0 {
-		return nil, fmt.Errorf("%s: %w", path, errors.Join(err, errors.New("a test file is YAML with `guide:` and a list of `tests:`")))
+		return file, fmt.Errorf("%s: %w", path, errors.Join(err, errors.New("a test file is YAML with `guide:` and a list of `tests:`")))
 	}
 	if !filepath.IsAbs(file.Guide) {
 		file.Guide = filepath.Join(filepath.Dir(path), file.Guide)
+	}
+	return file, nil
+}
+
+// Run runs every test in the file. Nothing reaches a source or a shell.
+func Run(ctx context.Context, path string, rules *shell.Rules) ([]Outcome, error) {
+	file, err := Read(path)
+	if err != nil {
+		return nil, err
 	}
 	plan, err := guide.Load(file.Guide, rules)
 	if err != nil {
@@ -106,13 +115,18 @@ func (t Test) run(ctx context.Context, plan *guide.Plan, rules *shell.Rules) ([]
 			return nil, fmt.Errorf("the guide has no step %s", id)
 		}
 	}
-	runner := run.Runner{Settings: run.DefaultSettings(), Rules: rules, Sources: t.source, Approver: t}
-	runner.Settings.Concurrency = 1 // so that which steps finish never depends on timing
-	report, err := runner.Run(ctx, run.Request{Plan: plan, Set: t.Set, Answers: t.Answers, Incident: incident.Incident{Labels: t.Labels}})
+	report, err := t.Play(ctx, plan, rules, nil)
 	if err != nil {
 		return nil, err
 	}
 	return t.Expect.compare(report), nil
+}
+
+// Play runs the plan against the test's results, with a model if job is not nil.
+func (t Test) Play(ctx context.Context, plan *guide.Plan, rules *shell.Rules, job *model.Job) (*run.Report, error) {
+	runner := run.Runner{Settings: run.DefaultSettings(), Rules: rules, Sources: t.Source, Approver: t}
+	runner.Settings.Concurrency = 1 // so that which steps finish never depends on timing
+	return runner.Run(ctx, run.Request{Plan: plan, Set: t.Set, Answers: t.Answers, Incident: incident.Incident{Labels: t.Labels}, Model: job})
 }
 
 // Approve allows the commands of the steps that the test lists.
@@ -125,7 +139,8 @@ func (t Test) Approve(_ context.Context, approval run.Approval) (run.Answer, err
 
 const unrecorded = "the test records no result"
 
-func (t Test) source(_ context.Context, step *guide.Step, action *guide.Action) (source.Source, error) {
+// Source returns the recorded result of an action.
+func (t Test) Source(_ context.Context, step *guide.Step, action *guide.Action) (source.Source, error) {
 	for _, key := range []string{fmt.Sprintf("%s/%d", step.ID, slices.Index(step.Actions, action)+1), step.ID} {
 		if result, ok := t.Results[key]; ok {
 			return result, nil

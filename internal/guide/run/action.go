@@ -236,6 +236,9 @@ func (w *worker) approval(i int, b bound, attempt int) Approval {
 	if attempt > 0 {
 		approval.Reasons = []string{"it was started before and did not finish, so its outcome is unknown; check before repeating it"}
 	}
+	if w.restsOnModel() {
+		approval.Reasons = append(approval.Reasons, "a model chose the way to this step, so check its judgments first")
+	}
 	for _, hold := range b.holds {
 		approval.Reasons = append(approval.Reasons, w.mask(hold))
 	}

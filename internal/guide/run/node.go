@@ -50,6 +50,9 @@ type progress struct {
 	questions []Question
 	approvals []Approval
 	queries   int
+	// judgments are the model's answers, and modelProblems say why it gave no others.
+	judgments     []Judgment
+	modelProblems []string
 }
 
 var sleeps = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bsleep\s`) })

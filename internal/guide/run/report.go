@@ -44,7 +44,10 @@ type Report struct {
 	Questions []Question `json:"open_questions"`
 	// Approvals lists the commands that wait for one, and those that were given one.
 	Approvals []Approval `json:"approvals"`
-	Usage     Usage      `json:"usage"`
+	// Judgments are the model's answers, and ModelProblems say why it gave no others.
+	Judgments     []Judgment `json:"judgments,omitempty"`
+	ModelProblems []string   `json:"model_problems,omitempty"`
+	Usage         Usage      `json:"usage"`
 }
 
 // Usage is what the run cost.
@@ -53,6 +56,9 @@ type Usage struct {
 	Tokens     int     `json:"tokens"`
 	Queries    int     `json:"queries"`
 	Seconds    float64 `json:"seconds"`
+	// Reused counts the model's replies that came from the cache or a recording.
+	Reused int    `json:"reused_replies,omitempty"`
+	Model  string `json:"model,omitempty"`
 }
 
 // StepReport is one step's outcome.
@@ -186,6 +192,7 @@ func (r *run) report(interrupted bool) *Report {
 	if winner != nil {
 		r.conclude(report, winner)
 	}
+	r.addJudgments(report)
 	if interrupted {
 		report.Status = Cancelled
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/incident"
+	"github.com/inquest-dev/inquest/internal/model"
 	"github.com/inquest-dev/inquest/internal/source"
 	"github.com/inquest-dev/inquest/internal/source/registry"
 	"github.com/inquest-dev/inquest/internal/source/shell"
@@ -127,6 +128,8 @@ type Request struct {
 	By        string
 	// Strict refuses to start without a value for each declared parameter.
 	Strict bool
+	// Model, if set, judges the prose conditions that nobody answers. It must be a job of this run's own.
+	Model *model.Job
 }
 
 // InputError is a mistake in a Request. Nothing has run.
@@ -144,6 +147,8 @@ type run struct {
 	nodes []*node
 	// results holds each action's whole result, by its key in the journal.
 	results sync.Map
+	// judged has the IDs of the steps in which the model answered.
+	judged sync.Map
 	// past holds the journal's records from before this process, by key.
 	past map[string]Record
 
@@ -151,6 +156,8 @@ type run struct {
 	// values holds the parameters by key; secrets are the values that must never be shown.
 	values  map[string]any
 	secrets []secret
+	// exchanges counts those with the model that the journal has.
+	exchanges int
 	// observing keeps calls of Observe apart, and asking calls for parameters.
 	observing, asking sync.Mutex
 }

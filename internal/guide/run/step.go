@@ -162,8 +162,7 @@ func (w *worker) evaluate(ctx context.Context, id, expression string) (EdgeState
 		w.unsure, w.reasons = true, append(w.reasons, fmt.Sprintf("`%s` saw only part of a result that was cut", expression))
 	case used.masked:
 		// The saved copy cannot settle this again.
-		answer := map[bool]string{true: Yes, false: No}[holds]
-		return verdictOf(holds), w.record(ctx, Record{Key: answerKey(id), Step: w.step.ID, By: "expression", Text: answer})
+		return verdictOf(holds), w.record(ctx, Record{Key: answerKey(id), Step: w.step.ID, By: "expression", Text: yesOrNo(holds)})
 	}
 	return verdictOf(holds), nil
 }
@@ -178,6 +177,12 @@ func (w *worker) askWhether(ctx context.Context, question Question, unchecked st
 		var err error
 		if answer, err = w.ask(ctx, question); err != nil {
 			return Unknown, err
+		}
+	}
+	if answer.Value == "" && question.Kind == AskCondition {
+		// The model's answer is kept apart, so that a person can overrule it later.
+		if judged, err := w.consult(ctx, question); err != nil || judged.Value != "" {
+			return verdictOf(judged.Value == Yes), err
 		}
 	}
 	if answer.Value != Yes && (answer.Value != No || question.Kind == AskDone) {
