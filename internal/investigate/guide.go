@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/inquest-dev/inquest/internal/guide/run"
+	"github.com/inquest-dev/inquest/internal/model"
 	"github.com/inquest-dev/inquest/internal/report"
 )
 
@@ -21,6 +22,7 @@ func (g Guide) Follow(ctx context.Context, inv *report.Investigation) {
 	ran, err := g.Runner.Run(ctx, g.Request)
 	if ran != nil {
 		inv.GuideRuns = append(inv.GuideRuns, report.GuideRun{Report: *ran})
+		inv.Usage.Add(model.Usage{Calls: ran.Usage.ModelCalls, Tokens: ran.Usage.Tokens, Reused: ran.Usage.Reused, Model: ran.Usage.Model})
 	}
 	if err != nil {
 		inv.Warnings = append(inv.Warnings, "the guide could not be run: "+err.Error())
