@@ -109,14 +109,32 @@ func (r *records) next() (record []byte, line int, err error) {
 	return nil, line, fmt.Errorf("line %d: a quoted cell is %w", line, ErrLongLine)
 }
 
+// firstRecords returns head's first records before the separator is known, each
+// quoted cell emptied: the lines of code or logs in one would otherwise outvote the rows.
+func firstRecords(head []byte) []string {
+	var bare []byte
+	for cellStart := true; len(head) > 0; head = head[1:] {
+		if cellStart && head[0] == '"' {
+			end := closingQuote(head[1:])
+			if end < 0 {
+				break
+			}
+			head = head[end+1:]
+		}
+		bare = append(bare, head[0])
+		cellStart = strings.IndexByte(separators+"\r\n", head[0]) >= 0 || cellStart && head[0] == ' '
+	}
+	lines := strings.FieldsFunc(strings.ReplaceAll(string(bare), `"`, "_"), func(r rune) bool { return r == '\n' || r == '\r' })
+	return lines[:min(len(lines), maxTitleRows)]
+}
+
 // Separator returns the separator that splits most of head's lines into the
 // same number of cells, or the one that a "sep=" line declares.
 func Separator(head []byte) byte {
 	if rest, ok := bytes.CutPrefix(bytes.TrimPrefix(head, []byte(`"`)), []byte("sep=")); ok && len(rest) > 0 {
 		return rest[0]
 	}
-	lines := strings.FieldsFunc(string(head), func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = lines[:min(len(lines), maxTitleRows)]
+	lines := firstRecords(head)
 	best, bestScore := byte(','), 0
 	var cells []string
 	for _, separator := range []byte(separators) {

@@ -100,3 +100,12 @@ func FuzzDecimalAgreesWithStrconv(f *testing.F) {
 		}
 	})
 }
+
+func TestSeparatorIgnoresWhatQuotedCellsHold(t *testing.T) {
+	const head = "id,title,description\n1,Crash\there,\"open();\nread();\nclose();\nexit();\"\n"
+	for _, text := range []string{head, head + "2,Cut off,\"a;\nb;\nc;\nd;\n"} {
+		if got := table.Separator([]byte(text)); got != ',' {
+			t.Errorf("got %q for %q", got, text)
+		}
+	}
+}
