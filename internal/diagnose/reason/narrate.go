@@ -46,7 +46,7 @@ func (r *Reasoner) Narrate(ctx context.Context, d *diagnose.Diagnosis) *Narrativ
 	}}
 	n, err := model.Ask(ctx, r.Job, model.Prompt{
 		Role: "diagnosis.narrate", Instructions: instructions("narrate"), Reply: 650,
-		Sections: []model.Section{r.incident(), verdict, evidence(&d.State, ids), spread, open},
+		Sections: []model.Section{alert(r.Inquiry), verdict, evidence(&d.State, ids), spread, open},
 		Schema: model.Object(
 			model.Field{Name: "evidence", Schema: model.List(model.OneOf("an evidence id", ids...), 2*maxCited)},
 			model.Field{Name: "summary", Schema: model.Text("what happened, naming the component at fault", 400)},

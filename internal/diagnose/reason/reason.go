@@ -67,8 +67,8 @@ func (r *Reasoner) failed(step string, err error) bool {
 	return true
 }
 
-func (r *Reasoner) incident() model.Section {
-	inc := r.Inquiry.Incident
+func alert(q *diagnose.Inquiry) model.Section {
+	inc := q.Incident
 	return model.Section{Title: "Alert", Lines: []string{model.Shorten(inc.Title+" "+inc.Description, 2*maxLine)}, Whole: true}
 }
 

@@ -24,11 +24,9 @@ type proposals struct {
 	}
 }
 
-// triage asks for causes that the catalog lacks, and returns the ids of those entered.
-func (r *Reasoner) triage(ctx context.Context) (ids []string) {
-	q := r.Inquiry
-	observations, calls, tested := model.Section{Title: "What changed"}, model.Section{Title: "Calls"}, model.Section{Title: "Causes already tested"}
-	var components []string
+// Situation is the alert, the strongest anomalies and who calls whom, with the components that these name.
+func Situation(q *diagnose.Inquiry) (sections []model.Section, components []string) {
+	observations, calls := model.Section{Title: "What changed"}, model.Section{Title: "Calls"}
 	seen := map[[2]string]bool{}
 	for _, s := range q.ListSignals("") {
 		if key := [2]string{s.Component, string(s.Role)}; s.Strength >= observe.Notable && !seen[key] && len(seen) < maxObservations {
@@ -41,12 +39,20 @@ func (r *Reasoner) triage(ctx context.Context) (ids []string) {
 			calls.Lines = append(calls.Lines, model.Shorten(name+" calls "+strings.Join(callees, ", "), maxLine))
 		}
 	}
+	return []model.Section{alert(q), observations, calls}, components
+}
+
+// triage asks for causes that the catalog lacks, and returns the ids of those entered.
+func (r *Reasoner) triage(ctx context.Context) (ids []string) {
+	q := r.Inquiry
+	sections, components := Situation(q)
+	tested := model.Section{Title: "Causes already tested"}
 	for _, h := range q.State().Hypotheses {
 		tested.Lines, components = append(tested.Lines, verdictLine(&h)), add(components, h.Component)
 	}
 	reply, err := model.Ask[proposals](ctx, r.Job, model.Prompt{
 		Role: "diagnosis.triage", Instructions: instructions("triage"), Reply: 450,
-		Sections: []model.Section{r.incident(), observations, calls, tested},
+		Sections: append(sections, tested),
 		Schema: model.Object(model.Field{Name: "causes", Schema: model.List(model.Object(
 			model.Field{Name: "statement", Schema: model.Text("the cause in one sentence", 160)},
 			model.Field{Name: "component", Schema: model.OneOf("a component", components...)},

@@ -28,7 +28,7 @@ Over %d faults with a labelled component, %d host recordings and %d healthy stre
 
 	header := "missed\tlabel\tanswer\tstatus\n"
 	for _, t := range r.Trials {
-		if a, l := t.Answer, t.Label; a.Kind != l.Kind || l.Component != "" && a.Component != l.Component {
+		if a, l := t.Answer, t.Label; !l.matches(a) {
 			fmt.Fprintf(w, "%s  %s/%s\t%s %s\t%s %s\t%s\n", header, t.Suite, l.Case, l.Kind, l.Component, a.Kind, a.Component, a.Status)
 			header = ""
 		}

@@ -137,10 +137,13 @@ func (e *evaluation) ask(ctx context.Context, m method, r recording, p *observe.
 	if err != nil {
 		return answer{}, err
 	}
-	d := q.State()
+	return answerOf(q.State()), nil
+}
+
+func answerOf(d *justify.State) answer {
 	a := answer{Kind: noFault, Status: d.Status}
 	if best := d.Best(); best != nil {
 		a.Component, a.Kind = best.Component, string(best.Kind)
 	}
-	return a, nil
+	return a
 }

@@ -22,6 +22,13 @@ type Label struct {
 	Kind string `json:"kind"`
 	// Component is empty where the system has only one.
 	Component string `json:"component,omitempty"`
+	// Narrative is a reference account for the judges, if the suite has one.
+	Narrative string `json:"narrative,omitempty"`
+}
+
+// matches reports whether an answer has the right kind and, where one is labelled, component.
+func (l Label) matches(a answer) bool {
+	return a.Kind == l.Kind && (l.Component == "" || a.Component == l.Component)
 }
 
 // Suite is a folder of incidents and their labels.
