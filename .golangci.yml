@@ -8,25 +8,33 @@ linters:
     # Imports point down the layers in docs/architecture.md, never back.
     depguard:
       rules:
+        mcp:
+          files: ["**/internal/mcp/**", "!$test"]
+          deny:
+            - pkg: github.com/inquest-dev/inquest/internal/cli
         config:
           files: ["**/internal/config/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
         eval:
           files: ["**/internal/eval/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
         investigate:
           files: ["**/internal/investigate/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
         report:
           files: ["**/internal/report/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -34,6 +42,7 @@ linters:
           files: ["**/internal/store/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -42,6 +51,7 @@ linters:
           files: ["**/internal/diagnose/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -51,6 +61,7 @@ linters:
           files: ["**/internal/guide/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -61,6 +72,7 @@ linters:
           files: ["**/internal/cases/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -72,6 +84,7 @@ linters:
           files: ["**/internal/observe/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -80,10 +93,11 @@ linters:
             - pkg: github.com/inquest-dev/inquest/internal/diagnose
             - pkg: github.com/inquest-dev/inquest/internal/guide
             - pkg: github.com/inquest-dev/inquest/internal/cases
-        source:
-          files: ["**/internal/source/**", "!$test"]
+        model:
+          files: ["**/internal/model/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -97,6 +111,7 @@ linters:
           files: ["**/internal/embed/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -106,11 +121,28 @@ linters:
             - pkg: github.com/inquest-dev/inquest/internal/guide
             - pkg: github.com/inquest-dev/inquest/internal/cases
             - pkg: github.com/inquest-dev/inquest/internal/observe
-            - pkg: github.com/inquest-dev/inquest/internal/source
+            - pkg: github.com/inquest-dev/inquest/internal/model
+        source:
+          files: ["**/internal/source/**", "!$test"]
+          deny:
+            - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
+            - pkg: github.com/inquest-dev/inquest/internal/config
+            - pkg: github.com/inquest-dev/inquest/internal/eval
+            - pkg: github.com/inquest-dev/inquest/internal/investigate
+            - pkg: github.com/inquest-dev/inquest/internal/report
+            - pkg: github.com/inquest-dev/inquest/internal/store
+            - pkg: github.com/inquest-dev/inquest/internal/diagnose
+            - pkg: github.com/inquest-dev/inquest/internal/guide
+            - pkg: github.com/inquest-dev/inquest/internal/cases
+            - pkg: github.com/inquest-dev/inquest/internal/observe
+            - pkg: github.com/inquest-dev/inquest/internal/model
+            - pkg: github.com/inquest-dev/inquest/internal/embed
         justify:
           files: ["**/internal/justify/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -120,12 +152,14 @@ linters:
             - pkg: github.com/inquest-dev/inquest/internal/guide
             - pkg: github.com/inquest-dev/inquest/internal/cases
             - pkg: github.com/inquest-dev/inquest/internal/observe
-            - pkg: github.com/inquest-dev/inquest/internal/source
+            - pkg: github.com/inquest-dev/inquest/internal/model
             - pkg: github.com/inquest-dev/inquest/internal/embed
+            - pkg: github.com/inquest-dev/inquest/internal/source
         incident:
           files: ["**/internal/incident/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -135,13 +169,15 @@ linters:
             - pkg: github.com/inquest-dev/inquest/internal/guide
             - pkg: github.com/inquest-dev/inquest/internal/cases
             - pkg: github.com/inquest-dev/inquest/internal/observe
-            - pkg: github.com/inquest-dev/inquest/internal/source
+            - pkg: github.com/inquest-dev/inquest/internal/model
             - pkg: github.com/inquest-dev/inquest/internal/embed
+            - pkg: github.com/inquest-dev/inquest/internal/source
             - pkg: github.com/inquest-dev/inquest/internal/justify
         telemetry:
           files: ["**/internal/telemetry/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -151,14 +187,36 @@ linters:
             - pkg: github.com/inquest-dev/inquest/internal/guide
             - pkg: github.com/inquest-dev/inquest/internal/cases
             - pkg: github.com/inquest-dev/inquest/internal/observe
-            - pkg: github.com/inquest-dev/inquest/internal/source
+            - pkg: github.com/inquest-dev/inquest/internal/model
             - pkg: github.com/inquest-dev/inquest/internal/embed
+            - pkg: github.com/inquest-dev/inquest/internal/source
             - pkg: github.com/inquest-dev/inquest/internal/justify
             - pkg: github.com/inquest-dev/inquest/internal/incident
+        table:
+          files: ["**/internal/table/**", "!$test"]
+          deny:
+            - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
+            - pkg: github.com/inquest-dev/inquest/internal/config
+            - pkg: github.com/inquest-dev/inquest/internal/eval
+            - pkg: github.com/inquest-dev/inquest/internal/investigate
+            - pkg: github.com/inquest-dev/inquest/internal/report
+            - pkg: github.com/inquest-dev/inquest/internal/store
+            - pkg: github.com/inquest-dev/inquest/internal/diagnose
+            - pkg: github.com/inquest-dev/inquest/internal/guide
+            - pkg: github.com/inquest-dev/inquest/internal/cases
+            - pkg: github.com/inquest-dev/inquest/internal/observe
+            - pkg: github.com/inquest-dev/inquest/internal/model
+            - pkg: github.com/inquest-dev/inquest/internal/embed
+            - pkg: github.com/inquest-dev/inquest/internal/source
+            - pkg: github.com/inquest-dev/inquest/internal/justify
+            - pkg: github.com/inquest-dev/inquest/internal/incident
+            - pkg: github.com/inquest-dev/inquest/internal/telemetry
         redact:
           files: ["**/internal/redact/**", "!$test"]
           deny:
             - pkg: github.com/inquest-dev/inquest/internal/cli
+            - pkg: github.com/inquest-dev/inquest/internal/mcp
             - pkg: github.com/inquest-dev/inquest/internal/config
             - pkg: github.com/inquest-dev/inquest/internal/eval
             - pkg: github.com/inquest-dev/inquest/internal/investigate
@@ -168,11 +226,13 @@ linters:
             - pkg: github.com/inquest-dev/inquest/internal/guide
             - pkg: github.com/inquest-dev/inquest/internal/cases
             - pkg: github.com/inquest-dev/inquest/internal/observe
-            - pkg: github.com/inquest-dev/inquest/internal/source
+            - pkg: github.com/inquest-dev/inquest/internal/model
             - pkg: github.com/inquest-dev/inquest/internal/embed
+            - pkg: github.com/inquest-dev/inquest/internal/source
             - pkg: github.com/inquest-dev/inquest/internal/justify
             - pkg: github.com/inquest-dev/inquest/internal/incident
             - pkg: github.com/inquest-dev/inquest/internal/telemetry
+            - pkg: github.com/inquest-dev/inquest/internal/table
   exclusions:
     presets: [std-error-handling]
 formatters:
