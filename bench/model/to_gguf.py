@@ -58,7 +58,7 @@ def main() -> None:
                 # llama.cpp rotates neighbouring rows of a head, where the checkpoint rotates its two halves.
                 tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
             kind = gguf.GGMLQuantizationType.Q8_0 if tensor.ndim == 2 else gguf.GGMLQuantizationType.F32
-            writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quants.quantize(tensor, kind), raw_dtype=kind)
+            writer.add_tensor(names[name.removesuffix(".weight")] + ".weight", gguf.quants.quantize(tensor, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -222,3 +222,16 @@ func TestCacheAndReplayNeedNoCall(t *testing.T) {
 		t.Errorf("a replay answered another question: %v", err)
 	}
 }
+
+func TestAServerThatIsDownIsAskedOnlyOnce(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	s := model.DefaultSettings()
+	s.URL, s.Name = server.URL, "m"
+	server.Close()
+	job := model.NewClient(s, nil).NewJob()
+	for _, thing := range []string{"a rose", "a violet"} {
+		if _, err := ask(job, thing); !errors.Is(err, model.ErrUnavailable) || job.Usage().Calls != 1 {
+			t.Errorf("%v after %d calls", err, job.Usage().Calls)
+		}
+	}
+}
