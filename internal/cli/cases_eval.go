@@ -58,7 +58,7 @@ large corpus the first time: use --sample, --methods or INQUEST_EMBEDDER=off.`,
 			if report.Coverage != nil && replay == "" {
 				err = a.saveJudging(cmp.Or(record, filepath.Join(options.CacheDir, "judge.json")), report.Coverage.Recording)
 			}
-			if a.json {
+			if err = errors.Join(err, cmd.Context().Err()); a.json {
 				return errors.Join(err, a.printJSON(report))
 			}
 			return errors.Join(err, printCasesReport(a.stdout, report), printCoverage(a.stdout, report))

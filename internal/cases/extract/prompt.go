@@ -90,14 +90,14 @@ type Cost struct {
 
 // Estimate predicts a ticket's cost without calling the model.
 func Estimate(job *model.Job, t cases.Ticket) Cost {
-	// A case is about half as long as the turns it is written from, and a reply's JSON adds a little.
-	const shrink, replyFrame = 2, 80
+	// A case is about half as long as the turns it is written from, and JSON adds to a reply and to each entry.
+	const shrink, replyFrame, entryFrame = 2, 80, 40
 	s := sizesFor(job)
 	var cost Cost
 	read := 0
 	for _, b := range split(t.Sources(), s.batch) {
 		cost.Calls++
-		cost.Tokens += s.fixed + min(read/shrink, s.draft) + b.tokens + min(b.tokens/shrink+replyFrame, s.reply)
+		cost.Tokens += s.fixed + min(read/shrink, s.draft) + b.tokens + min(b.tokens/shrink+replyFrame+entryFrame*len(b.lines), s.reply)
 		read += b.tokens
 	}
 	cost.Calls++

@@ -1,7 +1,6 @@
 package cases
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -65,13 +64,13 @@ func measureCoverage(ctx context.Context, suite Suite, methods []method, o Optio
 		o.Progress("Judged %d of %d queries", tried, o.Judge)
 		q := suite.Queries[i]
 		err := j.query(ctx, suite, q, groups[i], methods)
-		if err != nil && !errors.As(err, &judgeError{}) || ctx.Err() != nil {
-			return nil, j.usage, cmp.Or(ctx.Err(), err)
+		if err != nil && !errors.As(err, &judgeError{}) && ctx.Err() == nil {
+			return nil, j.usage, err
 		} else if err != nil {
 			j.Failures = append(j.Failures, q.ID+": "+err.Error())
 		}
-		if errors.Is(err, model.ErrUnavailable) {
-			break
+		if errors.Is(err, model.ErrUnavailable) || ctx.Err() != nil {
+			break // what was judged, and paid for, is still reported
 		}
 	}
 	for i := range j.Rows {

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"context"
 	"encoding/json"
 	"reflect"
 	"regexp"
@@ -69,6 +70,17 @@ func TestCoverageCountsOnlyWhatIsQuoted(t *testing.T) {
 	again := judged(t, func() *model.Job { return model.Replay(c.Recording) })
 	if !reflect.DeepEqual(again.Coverage, c) || again.Usage.Calls != 0 {
 		t.Errorf("the replay gave %+v", again.Coverage)
+	}
+}
+
+func TestAnInterruptedJudgeKeepsItsRecording(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	client := model.NewClient(modeltest.Serve(t, func(m []model.Message) any { interrupt(); return flatterer(m) }), nil)
+	options := Options{Config: recall.Defaults(), Progress: func(string, ...any) {}, Judge: 5, NewJob: client.NewJob}
+	report, err := Run(ctx, coverageSuite(t), options)
+	if err != nil || len(report.Coverage.Failures) != 1 || len(report.Coverage.Recording.Exchanges) == 0 {
+		t.Errorf("got %+v, %v", report.Coverage, err)
 	}
 }
 
