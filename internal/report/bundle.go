@@ -16,7 +16,7 @@ const (
 	justificationFile = "justification.json"
 	markdownFile      = "report.md"
 	htmlFile          = "report.html"
-	// manifestFile holds the reports' digests, which tie them to the justification.
+	// manifestFile holds the digests that tie the reports and the justification together.
 	manifestFile = "manifest.json"
 	// ExchangesFile holds every exchange with a model, from which the run can be replayed.
 	ExchangesFile = "exchanges.json"
@@ -31,6 +31,16 @@ type manifest struct {
 func digest(content []byte) string {
 	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:])
+}
+
+// digestJSON is the same for any layout and key order of a document, and "" for invalid JSON.
+func digestJSON(text []byte) string {
+	var document any
+	if json.Unmarshal(text, &document) != nil {
+		return ""
+	}
+	canonical, _ := json.Marshal(document) // it was just read from JSON
+	return digest(canonical)
 }
 
 func dataFile(evidenceID string) string { return filepath.Join(dataFolder, evidenceID+".json") }
@@ -59,7 +69,8 @@ func WriteBundle(dir string, inv *Investigation) error {
 	justification, err1 := inv.JSON()
 	markdown, err2 := Markdown(inv)
 	html, err3 := HTML(inv)
-	digests, err4 := json.MarshalIndent(manifest{inv.ID, map[string]string{markdownFile: digest(markdown), htmlFile: digest(html)}}, "", "  ")
+	sums := map[string]string{justificationFile: digestJSON(justification), markdownFile: digest(markdown), htmlFile: digest(html)}
+	digests, err4 := json.MarshalIndent(manifest{inv.ID, sums}, "", "  ")
 	if err := errors.Join(err1, err2, err3, err4, clearBundle(dir), os.MkdirAll(filepath.Join(dir, dataFolder), 0o750)); err != nil {
 		return err
 	}

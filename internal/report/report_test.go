@@ -7,6 +7,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -154,6 +155,7 @@ func TestVerifyCatchesEveryAlteration(t *testing.T) {
 		"measurement": {justification, []any{"evidence", 0, "measurement", "level"}, 7},
 		"graph":       {justification, []any{"graph", "edges", 0, "type"}, "contradicts"},
 		"rules":       {justification, []any{"rules", "claims"}, 99},
+		"next check":  {justification, []any{"next_checks", 0, "command"}, "true"},
 		"one sample":  {"data/E2.json", []any{"values", 3}, 0.004},
 		"lost times":  {"data/E2.json", []any{"times"}, []any{}},
 		"report":      {"manifest.json", []any{"sha256", "report.md"}, "00"},
@@ -177,7 +179,10 @@ func TestVerifyCatchesEveryAlteration(t *testing.T) {
 		if err := os.WriteFile(file, must(json.Marshal(document)), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if v := must(report.Verify(dir)); v.OK != (name == "nothing") {
+		v := must(report.Verify(dir))
+		// A digest can be forged, so whatever can be recomputed must be caught without it.
+		recomputed := slices.ContainsFunc(v.Mismatches, func(m string) bool { return !strings.Contains(m, "changed after the bundle") })
+		if v.OK != (name == "nothing") || !v.OK && !recomputed && name != "next check" {
 			t.Errorf("altering %s: ok is %v %v", name, v.OK, v.Mismatches)
 		}
 	}

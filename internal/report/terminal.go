@@ -177,7 +177,11 @@ func (s *screen) item(marker, text string, most int) {
 func wrap(text string, width, most int) []string {
 	lines := strings.Split(ansi.Wrap(text, width, ""), "\n")
 	if len(lines) > most {
-		lines = append(lines[:most-1], ansi.Truncate(strings.Join(lines[most-1:], " "), width-1, "")+"…")
+		// The rest is cut from the text itself, because a line may have been broken inside a name.
+		for _, line := range lines[:most-1] {
+			text = strings.TrimPrefix(strings.TrimSpace(text), strings.TrimSpace(line))
+		}
+		lines = append(lines[:most-1], ansi.Truncate(strings.TrimSpace(text), width-1, "")+"…")
 	}
 	return lines
 }

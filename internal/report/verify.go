@@ -48,7 +48,7 @@ func Verify(dir string) (Verification, error) {
 			errs = append(errs, fmt.Errorf("%s: %w", e.ID, err))
 		}
 	}
-	errs = append(errs, checkReports(root, inv.ID)...)
+	errs = append(errs, checkManifest(root, inv.ID, text)...)
 
 	v := Verification{len(errs) == 0, inv.ID, inv.Status, len(inv.Evidence), len(inv.Hypotheses) + len(inv.SetAside), []string{}}
 	for _, err := range errs {
@@ -91,12 +91,16 @@ func remeasure(root *os.Root, recorded justify.Evidence) error {
 	return nil
 }
 
-func checkReports(root *os.Root, id string) []error {
+// checkManifest covers what cannot be recomputed: the reports, and such parts of the justification as its next checks.
+func checkManifest(root *os.Root, id string, justification []byte) []error {
 	var m manifest
 	if err := readJSON(root, manifestFile, &m); err != nil {
 		return []error{err}
 	}
 	var errs []error
+	if digestJSON(justification) != m.SHA256[justificationFile] {
+		errs = append(errs, fmt.Errorf("%s: it was changed after the bundle was written", justificationFile))
+	}
 	for _, name := range []string{markdownFile, htmlFile} {
 		if content, err := root.ReadFile(name); err != nil {
 			errs = append(errs, err)
