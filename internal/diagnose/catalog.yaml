@@ -80,7 +80,7 @@ modes:
       - {statement: "No rise in requests, connections or swapping drives the disk", expert: application, check: unexplained, by: [change, traffic, arrivals, connections, memory]}
     explains: [disk.busy, disk.wait, disk.latency, disk.throughput, cpu.*, locks]
     checks:
-      - {on: machine, why: "Find the process that does the I/O", run: "pidstat -d 1 5"}
+      - {on: machine, why: "Find the process that does the I/O", run: "pidstat -d 1 5 || ps -eo stat,pid,user,args | grep '^D'"}
 
   - id: disk-full
     kind: disk-space
@@ -279,6 +279,7 @@ modes:
     kind: other
     expert: application
     statement: "Something changed in {component} that fits no known failure mode"
+    weight: 0.8 # it names a symptom and no mechanism, so it can lead but never close a case
     claims:
       - {statement: "A backlog, or a series of unknown meaning, moved on {component}", check: abnormal, roles: [unknown, queue, log.other, log.warning, errors.client], either_way: true}
       - {statement: "Nothing better understood explains it", expert: dependency, check: unexplained, optional: true, by: [change, callees, links, resources, surge, crash, {roles: [latency, errors, log.error, step.missing], when: stronger}, {roles: [unknown], where: callees, when: stronger}]}

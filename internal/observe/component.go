@@ -18,7 +18,9 @@ func assignComponents(ms meanings, metrics []*metric, system *System, fallback s
 		}
 	}
 	unlabelled = slices.DeleteFunc(unlabelled, known.claim)
+	unlabelled = splitByFile(ms, unlabelled)
 	unlabelled = splitGrid(ms, unlabelled)
+	unlabelled = splitByLabel(ms, unlabelled)
 	unlabelled = splitLeading(ms, unlabelled, system)
 	for _, m := range unlabelled {
 		m.component = fallback
@@ -79,7 +81,7 @@ func withoutPort(address string) string {
 }
 
 // separators part a component's name from a metric's.
-const separators = "_.:/ |"
+const separators = "_.:/ |@["
 
 // nameIndex finds known components inside longer names, whatever their case.
 type nameIndex map[string]string

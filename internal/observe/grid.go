@@ -11,10 +11,11 @@ type cut struct{ component, base string }
 
 func isSeparator(b byte) bool { return strings.IndexByte(separators, b) >= 0 }
 
-// startsPart reports whether a name may be cut at i: at a separator or a camelCase hump.
+// startsPart reports whether a name may be cut at i: at a separator, a
+// camelCase hump, or a hyphen if it has no other separator.
 func startsPart(name string, i int) bool {
 	hump := 'a' <= name[i-1] && name[i-1] <= 'z' && 'A' <= name[i] && name[i] <= 'Z'
-	return hump || isSeparator(name[i]) && !isSeparator(name[i-1])
+	return hump || name[i] == '-' && !strings.ContainsAny(name, separators) || isSeparator(name[i]) && !isSeparator(name[i-1])
 }
 
 // cuts lists the readings of a name.
@@ -45,6 +46,9 @@ func (ms meanings) couldBeComponent(name string) bool {
 
 // namespaced reports whether a name starts with an exporter's prefix, such as "node_".
 func (ms meanings) namespaced(name string) bool {
+	if domain, _, ok := strings.Cut(name, "/"); ok && strings.HasSuffix(domain, ".googleapis.com") {
+		return true
+	}
 	if i := strings.IndexAny(name, separators); i > 0 {
 		name = name[:i]
 	}

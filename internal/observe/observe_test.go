@@ -251,3 +251,35 @@ func TestServerErrorsInAccessLogs(t *testing.T) {
 		}
 	}
 }
+
+func TestARestoredSnapshotMeasuresTheSame(t *testing.T) {
+	short := series("errors", stepAt40(0, 9))
+	short.Times, short.Values = short.Times[5:], short.Values[5:]
+	data := telemetry.Dataset{Series: []telemetry.Series{series("CPU_PCT", stepAt40(5, 99)), series("latency", stepAt40(1, 90)), short}}
+	before := Observe(&data, incident.Incident{Start: Time(sample(46))}, vocabulary(t))
+	for i, o := range before.Snapshot().Restore(before.Vocabulary).Observations {
+		if want := before.Observations[i]; o.Digest() != want.Digest() || o.Shift != want.Shift {
+			t.Errorf("%s came back as %s", want.Describe(), o.Describe())
+		}
+	}
+}
+
+func TestAFileForEachMetricOrComponent(t *testing.T) {
+	from := func(source, name string, after float64, labels ...string) telemetry.Series {
+		s := series(name, stepAt40(20, after), labels...)
+		s.Source = source
+		return s
+	}
+	const panel = "CPU usage-data-2027-01-04 08_00_00.csv"
+	for _, all := range [][]telemetry.Series{
+		{from(panel, "web", 20), from(panel, "api", 95)},
+		{
+			from("api.csv", "cpu", 95), from("api.csv", "latency", 20),
+			from("web.csv", "cpu", 20, "file", "web.csv"), from("web.csv", "latency", 20, "file", "web.csv"),
+		},
+	} {
+		if o := look(t, telemetry.Dataset{Series: all}, "cpu.usage"); o.Component != "api" {
+			t.Errorf("%s belongs to %s", o.Name, o.Component)
+		}
+	}
+}

@@ -33,8 +33,9 @@ type Snapshot struct {
 	Window     Window
 	Alert      Alert
 	Components []Component
-	Signals    []Signal
-	Logs       []LogSummary
+	// Signals leave out their times where those are the same as the one before's.
+	Signals []Signal
+	Logs    []LogSummary
 	// Omitted counts the signals that were left out to keep it small.
 	Omitted int
 }
@@ -62,12 +63,17 @@ func (p *Picture) Snapshot(first ...string) Snapshot {
 			}
 		}
 	}
+	var times []int64
 	for _, o := range p.Observations {
-		if kept[o] {
-			s.Signals = append(s.Signals, *o.Signal)
-		} else {
+		if !kept[o] {
 			s.Omitted++
+			continue
 		}
+		signal := *o.Signal
+		if slices.Equal(o.Times, times) {
+			signal.Times = nil
+		}
+		s.Signals, times = append(s.Signals, signal), o.Times
 	}
 	return s
 }
@@ -78,6 +84,12 @@ func (s Snapshot) Restore(v *Vocabulary) *Picture {
 	for _, c := range s.Components {
 		*p.add(c.Name) = c
 	}
-	p.measure(s.Signals)
+	signals := slices.Clone(s.Signals)
+	for i := 1; i < len(signals); i++ {
+		if len(signals[i].Times) < len(signals[i].Values) {
+			signals[i].Times = signals[i-1].Times
+		}
+	}
+	p.measure(signals)
 	return p
 }

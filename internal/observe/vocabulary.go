@@ -95,6 +95,8 @@ type Vocabulary struct {
 	AlertWords     map[Harm][]string             `yaml:"alert_words"`
 
 	known map[string]bool // every word that the rules, units and qualifiers use
+	// rulesWith lists the rules whose first term a word meets, in order.
+	rulesWith map[string][]int
 }
 
 type roleSpec struct {
@@ -190,7 +192,7 @@ func (v *Vocabulary) extend(extra *Vocabulary) {
 func (v *Vocabulary) validate() error {
 	var errs []error
 	for _, r := range v.Rules {
-		if !v.Has(r.Role) || strings.TrimSpace(r.Match) == "" {
+		if !v.Has(r.Role) || !slices.ContainsFunc(strings.Fields(r.Match), func(term string) bool { return term[0] != '!' }) {
 			errs = append(errs, fmt.Errorf("rule %q: it needs words to match and a known role, not %q", r.Match, r.Role))
 		}
 	}
@@ -208,7 +210,7 @@ func (v *Vocabulary) validate() error {
 }
 
 func (v *Vocabulary) compile() {
-	v.known = map[string]bool{}
+	v.known, v.rulesWith = map[string]bool{}, map[string][]int{}
 	learn := func(words ...string) {
 		for _, w := range words {
 			v.known[w] = true
@@ -222,6 +224,9 @@ func (v *Vocabulary) compile() {
 			} else {
 				r.needs = append(r.needs, strings.Split(term, "|"))
 			}
+		}
+		for _, word := range r.needs[0] {
+			v.rulesWith[word] = append(v.rulesWith[word], i)
 		}
 		learn(r.forbids...)
 		learn(slices.Concat(r.needs...)...)
@@ -265,10 +270,20 @@ func (v *Vocabulary) Words(patterns ...Role) []string {
 
 // match returns the first rule that fits the words.
 func (v *Vocabulary) match(words wordSet) rule {
-	for _, r := range v.Rules {
-		if !slices.ContainsFunc(r.needs, func(either []string) bool { return !words.has(either...) }) && !words.has(r.forbids...) {
-			return r
+	first := len(v.Rules)
+	for _, word := range words {
+		for _, i := range v.rulesWith[word] {
+			if i < first && v.Rules[i].fits(words) {
+				first = i
+			}
 		}
 	}
-	return rule{Role: Unknown}
+	if first == len(v.Rules) {
+		return rule{Role: Unknown}
+	}
+	return v.Rules[first]
+}
+
+func (r *rule) fits(words wordSet) bool {
+	return !slices.ContainsFunc(r.needs, func(either []string) bool { return !words.has(either...) }) && !words.has(r.forbids...)
 }

@@ -108,6 +108,8 @@ rules:
 
   - {role: detail, match: "filesystem|fs readonly|error"}
   - {role: detail, match: "inode nr"}
+  - {role: disk.space, match: "fs pused", share: true}
+  - {role: disk.space, match: "fs pfree", share: true, inverse: true}
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition size|capacity|limit|quota !queue !request !used", limit: true}
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition|inode|space free|avail|available|remaining|ifree", inverse: true}
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition|inode|space used|usage|full|ufsused|iused !io"}
@@ -117,6 +119,7 @@ rules:
   - {role: detail, match: "disk|fs discard|discarded|merged|flush"}
   - {role: disk.wait, match: "disk|io|volume|fs queue|weighted|now|pending|current|inflight"}
   - {role: disk.wait, match: "aqu|avgqu"}
+  - {role: disk.wait, match: "pending read|write|fsync"}
   - {role: disk.busy, match: "disk|fs io time", share: true}
   - {role: disk.busy, match: "disk|io|volume util|utilization|busy"}
   - {role: disk.busy, match: "percent util !mem !memory !if !net !network !gpu !pool !connection !heap"}
@@ -153,6 +156,7 @@ rules:
 
   - {role: disk.throughput, match: "disk|iop|pgpgin|pgpgout|bread|bwrtn|rtps|wtps|dtps|bdscd|rkb|wkb|dkb|fsync|blkio"}
   - {role: disk.throughput, match: "fs|io|volume|block|blk read|write|written"}
+  - {role: disk.throughput, match: "innodb data read|write|written"}
   - {role: disk.throughput, match: "tps dev"}
 
   - {role: network.loss, match: "retrans|retransmit|retransmitted|retransmission|isegerr|atmptf"}
@@ -166,6 +170,7 @@ rules:
 
   - {role: connections.open, match: "connection|conn|session|conntrack|client max|maximum|limit|capacity !used !error !time !latency !duration", limit: true}
   - {role: connections.open, match: "pool size|max|limit|capacity !buffer !thread", limit: true}
+  - {role: connections.open, match: "tcp|socket|connection close wait"}
   - {role: connections.waiting, match: "connection|conn|pool wait|waiting|pending|timeout|refused|rejected|exhausted|acquire|queue !buffer"}
   - {role: errors.client, match: "connection|conn|connect error|err|failed|failure|aborted"}
   - {role: connections.open, match: "pool|connection|conn idle|free|available !buffer !transaction", inverse: true}
@@ -176,7 +181,7 @@ rules:
   - {role: connections.open, match: "pool use|used|active|busy|usage|utilization|inuse !buffer !thread"}
 
   - {role: processes.count, match: "process|proc|thread|pid max|limit", limit: true}
-  - {role: processes.new, match: "fork|spawn|spawned"}
+  - {role: processes.new, match: "fork|forked|spawn|spawned"}
   - {role: processes.new, match: "proc per second"}
   - {role: processes.new, match: "thread|process created"}
   - {role: processes.count, match: "zombie|defunct"}
@@ -196,6 +201,9 @@ rules:
   - {role: queue, match: "request active|progress|flight|concurrent"}
   - {role: queue, match: "slow query"}
   - {role: queue, match: "message visible|age|oldest"}
+  # Micrometer times requests as "requests_seconds", with no word for duration.
+  - {role: latency.client, match: "client request second sum|count|bucket|max !per"}
+  - {role: latency, match: "request|call|query|invocation second sum|count|bucket|max !per"}
   - {role: latency.client, match: "client|outbound|outgoing|upstream|egress latency|duration|time|p50|p90|p95|p99"}
   - {role: latency, match: "latency|duration|lat|elapsed|rt|mrt|ttfb|delay|took"}
   - {role: latency, match: "response|resp|request|req|query|processing|service|exec|execution|wait|load time|millisecond"}
@@ -240,7 +248,7 @@ host_words: [node, host, system, machine, windows]
 labels:
   # The first of these that a series has names its component.
   service: [component, service, service_name, svc, app, application, app_kubernetes_io_name, destination_workload, destination_service_name, server, workload, deployment, k8s_deployment_name, statefulset, daemonset, functionname, servicename, dbinstanceidentifier, dbclusteridentifier, tablename, queuename, loadbalancer, cacheclusterid, apiname, container, container_name, k8s_container_name, pod, pod_name, k8s_pod_name, job, name]
-  host: [host, hostname, host_name, node, nodename, k8s_node_name, instance, instanceid, instance_id, machine, cmdb_id]
+  host: [host, hostname, host_name, node, nodename, k8s_node_name, instance_name, instance, instanceid, instance_id, machine, vm, vm_name, computer, cmdb_id]
   pod: [pod, pod_name, k8s_pod_name]
   container: [container, container_name, k8s_container_name]
   # Labels of a service that a cloud runs, on none of the machines in the telemetry.
@@ -252,7 +260,7 @@ labels:
   # Values that name the collector instead of the thing measured.
   anonymous: [node, nodes, node-exporter, node_exporter, nodeexporter, cadvisor, kubelet, kube-state-metrics, kubernetes-pods, kubernetes-nodes, kubernetes-cadvisor, kubernetes-service-endpoints, pod, unknown]
   # Labels whose value continues the metric's name.
-  naming: [mode, state, thread_state, direction, type, resource, statistic, stat, reason, condition]
+  naming: [mode, state, thread_state, direction, type, resource, statistic, stat, reason, condition, level]
   status: [code, status, status_code, statuscode, http_status, http_status_code, http_response_status_code, response_code, grpc_code, rpc_grpc_status_code, outcome, result]
   core: [cpu, core, cpu_logical_number]
   version: [version, service_version, app_version, revision, image, image_tag, commit, git_commit, git_sha, build, release]

@@ -18,7 +18,7 @@ func (ws wordSet) has(either ...string) bool {
 	return false
 }
 
-var symbols = strings.NewReplacer("%", " percent ", "/s", " per second ", "pct", " percent ", "Pct", " percent ", "ercentage", "ercent")
+var symbols = strings.NewReplacer("%", " percent ", "/s", " per second ", "pct", " percent ", "Pct", " percent ", "PCT", " percent ", "ercentage", "ercent")
 
 // words splits a name into the vocabulary's words where it can.
 func (v *Vocabulary) words(name string) wordSet {

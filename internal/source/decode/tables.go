@@ -278,6 +278,9 @@ func (d *decoder) spanTable(s *sheet) error {
 			Failed: isFailure(e[statusField]) != (succeeded && e[statusField] != "") || isSet(e[errorField]),
 		}
 		switch value, unit, _ := numbers.Parse(e[durationField]); {
+		case span.Component == "":
+			d.skip("a span with no service was skipped", row.Line, e[operationField])
+			return nil
 		case !s.has(durationField):
 			end, err := d.time(e[endField], row.Line)
 			if span.Duration = end - at; err != nil {
