@@ -49,7 +49,7 @@ func (with Judgment) tools(q *diagnose.Inquiry) []reason.Tool {
 			results, err := with.Recall(ctx, recall.Query{Active: cases.Ticket{Title: text}, Limit: quotedCases})
 			var found []justify.Evidence
 			for _, c := range slices.DeleteFunc(results, func(c recall.Result) bool { return !c.Similar }) {
-				found = append(found, q.Quote("past case "+c.ID, "", fmt.Sprintf("In the past: %s. Its cause: %s. Its fix: %s", c.Title, c.RootCause, c.Resolution)))
+				found = append(found, q.Quote(caseSource+c.ID, "", fmt.Sprintf("In the past: %s. Its cause: %s. Its fix: %s", c.Title, c.RootCause, c.Resolution)))
 			}
 			return found, "", err
 		}})

@@ -45,6 +45,7 @@ func recordOf(inv *report.Investigation) (store.Investigation, error) {
 	if leader := inv.Leader(); leader != nil {
 		record.Component, record.Kind = leader.Component, string(leader.Kind)
 	}
+	record.QuotedCases = quotedCaseIDs(inv)
 	var err1, err2 error
 	record.Justification, err1 = packJSON(withoutCaseText(inv))
 	record.Cited, err2 = packJSON(cited{inv.Signals, inv.Recording})

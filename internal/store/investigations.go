@@ -25,17 +25,43 @@ type InvestigationSummary struct {
 type Investigation struct {
 	InvestigationSummary
 	Justification, Cited, Context []byte
+	// QuotedCases are the ids of the past cases whose text it holds.
+	QuotedCases []string
 	// Revision counts its amendments.
 	Revision int
 }
 
 // SaveInvestigation keeps a new investigation.
 func (s *Store) SaveInvestigation(ctx context.Context, inv Investigation) error {
-	_, err := s.db.ExecContext(ctx, `
-		INSERT INTO investigations (id, created_ms, title, status, component, kind, justification, cited, context)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		inv.ID, inv.Created.UnixMilli(), inv.Title, inv.Status, inv.Component, inv.Kind, inv.Justification, inv.Cited, inv.Context)
-	return err
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `
+			INSERT INTO investigations (id, created_ms, title, status, component, kind, justification, cited, context)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			inv.ID, inv.Created.UnixMilli(), inv.Title, inv.Status, inv.Component, inv.Kind, inv.Justification, inv.Cited, inv.Context)
+		for _, id := range inv.QuotedCases {
+			if err == nil {
+				_, err = tx.ExecContext(ctx, `INSERT INTO quoted_cases (case_id, investigation_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, id, inv.ID)
+			}
+		}
+		return err
+	})
+}
+
+// InvestigationsQuoting returns the ids of the investigations that quote a case.
+func (s *Store) InvestigationsQuoting(ctx context.Context, caseID string) (ids []string, err error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT investigation_id FROM quoted_cases WHERE case_id = $1`, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	return ids, rows.Err()
 }
 
 // AmendInvestigation replaces an investigation's verdict and evidence, unless
