@@ -93,7 +93,8 @@ func (ms meanings) gridReadings(metrics []*metric, componentLast bool) [][]cut {
 	for i := range readings {
 		readings[i] = slices.DeleteFunc(readings[i], func(c cut) bool {
 			kinds := shared[c.component]
-			alone := len(kinds) >= kindsAlone && slices.Contains(kinds, "cpu")
+			// A last word is more often a unit or a statistic, as in "cpu_used".
+			alone := !componentLast && len(kinds) >= kindsAlone && slices.Contains(kinds, "cpu")
 			return !certain[c.component] && !alone && len(vouched[c.component]) < kindsBesideCertain
 		})
 	}
@@ -108,7 +109,7 @@ func withName(sortedSet []string, name string) []string {
 // modifiesMetric reports whether a would-be component is just an exporter's prefix, or a word such as "max" or "free".
 func (ms meanings) modifiesMetric(name string) bool {
 	rule := ms.of(name + " memory").rule
-	return slices.Contains(ms.Namespaces, strings.ToLower(name)) || rule.Limit || rule.Inverse || ms.of(name).words.has("avg", "mean", "min")
+	return slices.Contains(ms.Namespaces, strings.ToLower(name)) || rule.Limit || rule.Inverse || ms.of(name).words.has("avg", "mean", "min", "used", "percent")
 }
 
 // splitGrid handles tables whose columns are the same few metrics for many

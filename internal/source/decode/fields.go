@@ -61,7 +61,7 @@ var spellings = [fieldCount]string{
 	callerField: "caller from source src client parent",
 	calleeField: "callee to target destination dst server child dependson",
 	kindField:   "kind changetype type change action",
-	metricField: "metric metricname name series field measurement kpi kpiname",
+	metricField: "metric metricname name series field measurement kpi kpiname variable",
 	valueField:  "value val metricvalue",
 	labelsField: "labels tags",
 	unitField:   "unit units",
