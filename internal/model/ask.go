@@ -41,7 +41,7 @@ func Ask[T any](ctx context.Context, j *Job, p Prompt, check func(*T) error) (T,
 		switch {
 		case err == nil:
 			if j.client != nil && j.client.cache != nil {
-				_ = j.client.cache.SaveModelReply(ctx, e.Key, e.Reply) // a broken cache only costs a call
+				_ = j.client.cache.SaveModelReply(ctx, j.client.cacheKey(e.Key), e.Reply) // a broken cache only costs a call
 			}
 			return reply, nil
 		case repaired:
@@ -69,16 +69,28 @@ func parse[T any](e Exchange, schema *jsonschema.Resolved) (reply T, err error) 
 		return reply, fmt.Errorf("it is not valid JSON: %w", err)
 	}
 	if err := schema.Validate(document); err != nil {
-		return reply, err
+		return reply, innermost(err)
 	}
 	err = json.NewDecoder(strings.NewReader(text[start:])).Decode(&reply)
 	return reply, err
 }
 
+// innermost drops all but the last of the steps by which the validator came to a fault, which would crowd out the fault.
+func innermost(err error) error {
+	for inner := errors.Unwrap(err); inner != nil && strings.HasPrefix(inner.Error(), "validating "); inner = errors.Unwrap(err) {
+		err = inner
+	}
+	return errors.New(strings.NewReplacer("validating ", "", "/properties", "").Replace(err.Error()))
+}
+
 // repair continues the exchange with what was wrong. The bad reply is repeated only if there is room.
 func repair(messages []Message, reply string, problem error, room int) []Message {
-	const longestReason = 200
-	complaint := "Your reply was rejected: " + Shorten(redact.Text(problem.Error()), longestReason) + "\nReply again, correctly and briefly."
+	const longestReason, ending = 300, "\nReply again, correctly and briefly."
+	complaint := Shorten("Your reply was rejected: "+redact.Text(problem.Error()), longestReason)
+	for n := longestReason; Tokens(complaint+ending) > repairRoom; n-- {
+		complaint = Shorten(complaint, n)
+	}
+	complaint += ending
 	reply = redact.Text(reply)
 	if Tokens(messages[0].Content+messages[1].Content+reply+complaint)+framing > room || strings.TrimSpace(reply) == "" {
 		return []Message{messages[0], {"user", messages[1].Content + "\n" + complaint}}

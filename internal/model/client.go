@@ -2,7 +2,10 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,6 +29,10 @@ const (
 	// maxResponse is far above any reply that a budget allows.
 	maxResponse = 4 << 20
 	maxExcerpt  = 300
+	// maxTokenBytes is far above the mean of any tokenizer, so a longer reply has ignored its limit.
+	maxTokenBytes = 32
+	// A shorter key is a placeholder, such as "ollama", which a reply may well have as a word.
+	shortestKey = 8
 )
 
 // Cache keeps replies by the key of their question.
@@ -59,6 +66,7 @@ type response struct {
 	tokensIn        int
 	tokensOut       int
 	refused, cutOff bool
+	thought         bool // it spent tokens on thinking
 }
 
 // protocol spells requests and reads responses for one API.
@@ -103,8 +111,8 @@ func (c *Client) send(ctx context.Context, r request) (response, error) {
 		if err != nil {
 			return response{}, err
 		}
-		if status == http.StatusOK && gjson.ValidBytes(body) {
-			return c.protocol.decode(gjson.ParseBytes(body)), nil
+		if status == http.StatusOK && gjson.ValidBytes(body) && gjson.GetBytes(body, "error").Type == gjson.Null {
+			return c.accept(r, c.protocol.decode(gjson.ParseBytes(body))), nil
 		}
 		if learnt := q.after(status, string(body)); learnt != q {
 			c.mu.Lock()
@@ -112,8 +120,31 @@ func (c *Client) send(ctx context.Context, r request) (response, error) {
 			c.mu.Unlock()
 			continue
 		}
-		return response{}, fmt.Errorf("the server answered %d: %s", status, c.excerpt(body))
+		return response{}, fmt.Errorf("the server answered %d: %s", status, cmp.Or(c.excerpt(body), http.StatusText(status)))
 	}
+}
+
+// accept makes a response fit to keep, and learns from one that was lost to thinking.
+func (c *Client) accept(r request, reply response) response {
+	if key, _ := c.settings.Key.Reveal(); len(key) >= shortestKey {
+		reply.text = strings.ReplaceAll(reply.text, key, c.settings.Key.String())
+	}
+	if len(reply.text) > maxTokenBytes*r.most {
+		reply.text, reply.cutOff = Shorten(reply.text, maxExcerpt), true
+		reply.tokensOut = cmp.Or(reply.tokensOut, r.most)
+	}
+	if reply.cutOff && reply.thought {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.quirks.effort = max(c.quirks.effort, 1)
+	}
+	return reply
+}
+
+// cacheKey keeps apart the replies of servers that give their models the same name.
+func (c *Client) cacheKey(question string) string {
+	sum := sha256.Sum256([]byte(c.settings.URL + "\x00" + question))
+	return hex.EncodeToString(sum[:])
 }
 
 func (c *Client) post(ctx context.Context, payload map[string]any) (status int, body []byte, err error) {
@@ -139,6 +170,9 @@ func (c *Client) post(ctx context.Context, payload map[string]any) (status int, 
 	}
 	defer resp.Body.Close()
 	body, err = io.ReadAll(io.LimitReader(resp.Body, maxResponse))
+	if len(body) == maxResponse {
+		err = fmt.Errorf("the server's answer is over %d MiB", maxResponse>>20)
+	}
 	return resp.StatusCode, body, err
 }
 

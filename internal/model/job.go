@@ -122,7 +122,7 @@ func (j *Job) recall(ctx context.Context, e *Exchange) (found bool) {
 		}
 		e.Problem, e.Unavailable = "the recording has no reply to this question, so the input is not what it was", true
 	} else if j.client.cache != nil {
-		e.Reply, found, _ = j.client.cache.ModelReply(ctx, e.Key) // a broken cache only costs a call
+		e.Reply, found, _ = j.client.cache.ModelReply(ctx, j.client.cacheKey(e.Key)) // a broken cache only costs a call
 	}
 	return found
 }
@@ -153,7 +153,7 @@ func (j *Job) call(ctx context.Context, p Prompt, e *Exchange) {
 		e.Problem = "the reply was too long and was cut off"
 	}
 	if err == nil {
-		e.Tokens = cmp.Or(max(0, r.tokensIn), estimate) + cmp.Or(max(0, r.tokensOut), Tokens(r.text))
+		e.Tokens = cmp.Or(max(0, r.tokensIn), estimate) + cmp.Or(max(0, r.tokensOut), min(Tokens(r.text), p.Reply))
 	}
 	j.settle(estimate+p.Reply, e)
 }

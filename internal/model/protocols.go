@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"net/http"
 	"strings"
 
@@ -12,6 +13,19 @@ type quirks struct {
 	completionTokens bool // it wants max_completion_tokens, not max_tokens
 	noTemperature    bool
 	format           format
+	effort           int // an index of efforts
+}
+
+// efforts are the ways to tell a model not to spend its reply on thinking, in the
+// order tried. Nothing is said until it has done so, or once every way was refused.
+var efforts = []map[string]any{
+	nil,
+	{"reasoning_effort": "none", "chat_template_kwargs": map[string]any{"enable_thinking": false}}, // Ollama; llama.cpp and vLLM
+	{"reasoning_effort": "none"},
+	{"chat_template_kwargs": map[string]any{"enable_thinking": false}},
+	{"reasoning_effort": "minimal"},
+	{"reasoning_effort": "low"},
+	nil,
 }
 
 // format is how much of the schema a server takes.
@@ -30,6 +44,8 @@ func (q quirks) after(status int, body string) quirks {
 		return q
 	}
 	switch body = strings.ToLower(body); {
+	case efforts[q.effort] != nil && (strings.Contains(body, "reasoning") || strings.Contains(body, "think") || strings.Contains(body, "chat_template")):
+		q.effort++
 	case strings.Contains(body, "max_completion_tokens") && !q.completionTokens:
 		q.completionTokens = true
 	case strings.Contains(body, "temperature") && !q.noTemperature:
@@ -64,6 +80,7 @@ func (chatCompletions) encode(r request, q quirks) map[string]any {
 	if !q.noTemperature {
 		body["temperature"] = 0
 	}
+	maps.Copy(body, efforts[q.effort])
 	switch q.format {
 	case schemaWithoutLimits:
 		r.schema = withoutLimits(r.schema)
@@ -80,9 +97,14 @@ func (chatCompletions) encode(r request, q quirks) map[string]any {
 func (chatCompletions) decode(body gjson.Result) response {
 	choice := body.Get("choices.0")
 	finish := choice.Get("finish_reason").String()
+	text, in := choice.Get("message.content").String(), body.Get("usage.prompt_tokens").Int()
+	shown := body.Get("usage.completion_tokens").Int()
+	out := max(shown, body.Get("usage.total_tokens").Int()-in) // some count thinking only in the total
+	thoughts := choice.Get("message.reasoning").String() + choice.Get("message.reasoning_content").String()
 	return response{
-		text:     choice.Get("message.content").String(),
-		tokensIn: int(body.Get("usage.prompt_tokens").Int()), tokensOut: int(body.Get("usage.completion_tokens").Int()),
+		text: text, tokensIn: int(in), tokensOut: int(out),
+		thought: text == "" || thoughts != "" || out > shown || strings.Contains(text, "<think>") ||
+			body.Get("usage.completion_tokens_details.reasoning_tokens").Int() > 0,
 		refused: choice.Get("message.refusal").String() != "" || finish == "content_filter", cutOff: finish == "length",
 	}
 }
