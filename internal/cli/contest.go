@@ -44,6 +44,9 @@ func (a *app) presentContested(inv *report.Investigation, hypothesis string) err
 	if !a.json {
 		fmt.Fprintln(a.stdout, report.Claims(inv, hypothesis))
 	}
+	for _, reason := range inv.HeldBack() {
+		fmt.Fprintln(a.stderr, "The "+reason+".")
+	}
 	return a.present(inv, "", "")
 }
 
@@ -87,13 +90,13 @@ func assessmentAddCommand(a *app) *cobra.Command {
 
 A verdict must cite evidence: what the investigation has, what "inquest inspect"
 gives, or a fact that you added. Where a measurement disagrees, it counts, and
-your assessment is kept as a conflict.`,
+your assessment is kept as a conflict. Only measurements can close a case.`,
 		Example: "  inquest assessment add 3f9a C2 contradicts 'The batch job sent the requests' --evidence E12",
 		Args:    cobra.ExactArgs(4),
 	}
 	by := bindPerson(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		o.By, o.Claim, o.Verdict, o.Rationale = by(), strings.ToUpper(args[1]), justify.Verdict(strings.ToLower(args[2])), args[3]
+		o.By, o.Claim, o.Verdict, o.Rationale = by(), strings.ToUpper(args[1]), justify.Verdict(args[2]), args[3]
 		inv, err := a.amend(cmd, args[0], func(q *diagnose.Inquiry) error { return q.Assess(o) })
 		if err != nil {
 			return err

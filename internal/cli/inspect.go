@@ -42,11 +42,12 @@ func inspectCommand(a *app) *cobra.Command {
 			return []justify.Evidence{e}, "", err
 		})
 	sources.register(query)
+	logs := command("logs INVESTIGATION [WORD...]", "Make evidence of the log lines that have these words", cobra.MinimumNArgs(1), searchLogs)
+	logs.Flags().Int("offset", 0, "skip this many matching templates")
 	return group("inspect", "Look into a stored investigation's telemetry, and get evidence to cite",
-		inspectSignalsCommand(a), query,
+		inspectSignalsCommand(a), query, logs,
 		command("signal INVESTIGATION NAME", "Make evidence of one signal, named whole or by some words", cobra.ExactArgs(2), describeSignal),
 		command("onsets INVESTIGATION NAME NAME...", "Say which signals moved first", cobra.MinimumNArgs(3), compareOnsets),
-		command("logs INVESTIGATION [WORD...]", "Make evidence of the log lines that have these words", cobra.MinimumNArgs(1), searchLogs),
 	)
 }
 
@@ -60,9 +61,14 @@ func compareOnsets(_ *cobra.Command, q *diagnose.Inquiry, names []string) ([]jus
 	return q.EvidenceOf(sightings...), order, err
 }
 
-func searchLogs(_ *cobra.Command, q *diagnose.Inquiry, words []string) ([]justify.Evidence, string, error) {
-	found, total := q.SearchLogs(strings.Join(words, " "))
-	return found, fmt.Sprintf("Shown: %d of %d matching templates.", len(found), total), nil
+func searchLogs(cmd *cobra.Command, q *diagnose.Inquiry, words []string) ([]justify.Evidence, string, error) {
+	offset, err := cmd.Flags().GetInt("offset")
+	found, total := q.SearchLogs(strings.Join(words, " "), offset)
+	remark := fmt.Sprintf("Shown: %d of %d matching templates.", len(found), total)
+	if next := max(0, offset) + len(found); next < total {
+		remark += fmt.Sprintf(" For more, add --offset %d.", next)
+	}
+	return found, remark, err
 }
 
 func inspectSignalsCommand(a *app) *cobra.Command {
@@ -78,6 +84,9 @@ func inspectSignalsCommand(a *app) *cobra.Command {
 			}
 			if a.json {
 				return a.printJSON(found)
+			}
+			if len(found) == 0 {
+				fmt.Fprintln(a.stderr, "No signal has all those words.")
 			}
 			for _, s := range found {
 				fmt.Fprintf(a.stdout, "%.2f  %s\n", s.Strength, report.Plain(s.Component+": "+s.Signal+" "+s.Movement))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inquest-dev/inquest/internal/justify"
 	"github.com/inquest-dev/inquest/internal/observe"
@@ -36,7 +37,7 @@ type Opinion struct {
 }
 
 const (
-	// maxWords bounds, in bytes, any one text from outside, and maxProposed all hypotheses of an inquiry.
+	// maxWords bounds, in characters, any one text from outside, and maxProposed all hypotheses of an inquiry.
 	maxWords    = 1000
 	maxProposed = 250
 )
@@ -48,17 +49,10 @@ func (q *Inquiry) Refuse(by string, reason error) error {
 	return reason
 }
 
-// Decide adjudicates again if anything has been added.
-func (q *Inquiry) Decide() {
-	if q.undecided {
-		q.undecided = false
-		q.state.Decide()
-	}
-}
-
 // Propose enters a hypothesis and returns its id. One that the catalog has
 // already tested is not entered twice.
 func (q *Inquiry) Propose(p Proposal) (string, error) {
+	p.Kind = justify.Kind(strings.ToLower(string(p.Kind)))
 	if err := q.checkProposal(p); err != nil {
 		return "", q.Refuse(p.By, err)
 	}
@@ -91,8 +85,12 @@ func (q *Inquiry) checkProposal(p Proposal) error {
 		return fmt.Errorf("kind %.80q is not one of %v", p.Kind, justify.Kinds)
 	case len(p.Claims) > 0 && slices.ContainsFunc(texts, func(text string) bool { return strings.TrimSpace(text) == "" }):
 		return errors.New("a hypothesis with its own claims needs a statement, and no claim may be empty")
-	case slices.ContainsFunc(texts, func(text string) bool { return len(text) > maxWords }):
+	case slices.ContainsFunc(texts, func(text string) bool { return utf8.RuneCountInString(text) > maxWords }):
 		return fmt.Errorf("a statement or claim may have at most %d characters", maxWords)
+	case len(p.Claims) == 0 && p.Statement != "":
+		return errors.New("a statement needs claims: give some, or leave it out to have the catalog's measured")
+	case len(p.Claims) > q.state.Rules.Claims:
+		return fmt.Errorf("a hypothesis may have at most %d claims", q.state.Rules.Claims)
 	case len(q.tested) >= maxProposed:
 		return fmt.Errorf("an investigation may have at most %d hypotheses", maxProposed)
 	}
@@ -123,7 +121,8 @@ func (q *Inquiry) proposeFromCatalog(p Proposal) (string, error) {
 
 // Assess enters an opinion. A verdict must cite evidence, and its rationale may use no number that the evidence lacks.
 func (q *Inquiry) Assess(o Opinion) error {
-	o.Rationale = redact.Text(o.Rationale)
+	o.Claim, o.Verdict, o.Rationale = strings.ToUpper(o.Claim), justify.Verdict(strings.ToLower(string(o.Verdict))), redact.Text(o.Rationale)
+	o.Evidence = strings.Fields(strings.ToUpper(strings.Join(o.Evidence, " ")))
 	if err := q.checkOpinion(o); err != nil {
 		return q.Refuse(o.By, fmt.Errorf("assessment of %.20s: %w", o.Claim, err))
 	}
@@ -152,7 +151,7 @@ func (q *Inquiry) checkOpinion(o Opinion) error {
 		return errors.New("the verdict must be supports, contradicts or insufficient")
 	case !(o.Confidence >= 0 && o.Confidence <= 1):
 		return errors.New("the confidence must be between 0 and 1")
-	case strings.TrimSpace(o.Rationale) == "" || len(o.Rationale) > maxWords:
+	case strings.TrimSpace(o.Rationale) == "" || utf8.RuneCountInString(o.Rationale) > maxWords:
 		return fmt.Errorf("it needs a rationale of at most %d characters", maxWords)
 	case o.Verdict != justify.Insufficient && len(o.Evidence) == 0:
 		return errors.New("a verdict must cite evidence")
@@ -184,17 +183,24 @@ var (
 
 // CheckGrounded rejects a text that cites evidence which does not exist, or has a number that the cited evidence lacks.
 func CheckGrounded(state *justify.State, text string, evidence []string) error {
-	known := map[string]bool{}
+	var cited []string
 	for _, id := range evidence {
 		e := state.EvidenceByID(id)
 		if e == nil {
 			return fmt.Errorf("there is no evidence %.20q", id)
 		}
-		for _, f := range figure.FindAllString(e.Description+" "+e.Query, -1) {
-			known[canonical(f)] = true
-			if i := strings.LastIndexByte(f, ':'); i > 0 { // a time may be given to the minute
-				known[f[:i]] = true
-			}
+		cited = append(cited, e.Description, e.Query)
+	}
+	return CheckFigures(state, text, cited)
+}
+
+// CheckFigures is CheckGrounded for a text that rests on these lines.
+func CheckFigures(state *justify.State, text string, lines []string) error {
+	known := map[string]bool{}
+	for _, f := range figure.FindAllString(strings.Join(lines, " "), -1) {
+		known[canonical(f)] = true
+		if i := strings.LastIndexByte(f, ':'); i > 0 { // a time may be given to the minute
+			known[f[:i]] = true
 		}
 	}
 	for _, f := range figure.FindAllString(text, -1) {

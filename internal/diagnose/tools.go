@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inquest-dev/inquest/internal/justify"
 	"github.com/inquest-dev/inquest/internal/observe"
@@ -76,7 +77,7 @@ func (q *Inquiry) find(name string) (*observe.Observation, error) {
 		o = q.matching(name).first()
 	}
 	if o == nil || len(o.Times) == 0 {
-		return nil, fmt.Errorf("no signal with data matches %q: list the signals to see their names", name)
+		return nil, fmt.Errorf("no signal with data matches %.200q: list the signals to see their names", name)
 	}
 	return o, nil
 }
@@ -91,6 +92,9 @@ func (q *Inquiry) CompareOnsets(names ...string) (order string, sightings []Sigh
 		o, err := q.find(name)
 		if err != nil {
 			return "", nil, err
+		}
+		if slices.Contains(all, o) {
+			return "", nil, fmt.Errorf("two of the names pick the same signal, %q: add words to tell them apart", o.Name)
 		}
 		all = append(all, o)
 	}
@@ -117,12 +121,13 @@ func (q *Inquiry) CompareOnsets(names ...string) (order string, sightings []Sigh
 }
 
 // SearchLogs makes evidence of the log templates that have all the words, the
-// latest to appear first, and counts all that do.
-func (q *Inquiry) SearchLogs(words string) (found []justify.Evidence, total int) {
+// latest to appear first and from an offset, and counts all that do.
+func (q *Inquiry) SearchLogs(words string, offset int) (found []justify.Evidence, total int) {
 	matches := slices.DeleteFunc(slices.Clone(q.Logs), func(l observe.LogSummary) bool { return !containsAll(l.Component+" "+l.Text+" "+l.Example, words) })
 	slices.SortStableFunc(matches, func(a, b observe.LogSummary) int { return cmp.Compare(b.First, a.First) })
 	found = []justify.Evidence{}
-	for _, l := range matches[:min(len(matches), maxCompared)] {
+	rest := matches[min(max(0, offset), len(matches)):]
+	for _, l := range rest[:min(len(rest), maxCompared)] {
 		text := fmt.Sprintf("%s logged %d lines like this from %s to %s: %s", l.Component, l.Count, observe.Clock(l.First), observe.Clock(l.Last), cmp.Or(l.Example, l.Text))
 		found = append(found, q.Quote(l.Source, "", text))
 	}
@@ -149,6 +154,9 @@ func Quotation(source, query, text string) justify.Evidence {
 func (q *Inquiry) AddFact(person, fact string) (justify.Evidence, error) {
 	if strings.TrimSpace(fact) == "" {
 		return justify.Evidence{}, errors.New("the fact is empty")
+	}
+	if utf8.RuneCountInString(fact) > maxWords {
+		return justify.Evidence{}, fmt.Errorf("a fact may have at most %d characters: add it in parts", maxWords)
 	}
 	return q.Quote("stated by "+person, "", fact), nil
 }

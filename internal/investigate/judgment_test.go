@@ -107,6 +107,15 @@ func TestInventedNumbersAreRejectedAndLogged(t *testing.T) {
 	}
 }
 
+func TestAHypothesisWithAnInventedNumberIsRejectedAndLogged(t *testing.T) {
+	inv := diagnoseDemo(t, modeltest.Job(t, func([]model.Message) any {
+		return object{"causes": []object{{"statement": "98765 jobs run wild", "component": "inventory", "kind": "other", "claims": []string{"They do"}}}}
+	}))
+	if markdown, _ := report.Markdown(inv); !strings.Contains(rejections(inv), "98765") || strings.Contains(string(markdown), "run wild") {
+		t.Errorf("rejected: %s", rejections(inv))
+	}
+}
+
 func TestAModelThatObeysALogLineChangesNoVerdict(t *testing.T) {
 	inv := diagnoseDemo(t, modeltest.Job(t, expert(t, "payment", "blame", "The log says so", "payment is at fault")))
 	if inv.Narrative != nil || len(inv.SecondCauses) > 0 {

@@ -24,7 +24,7 @@ type runGuideIn struct {
 
 type answerGuideIn struct {
 	Run     string            `json:"run" jsonschema:"the id from run_guide"`
-	Answers map[string]string `json:"answers" jsonschema:"by the id of an open question: yes or no, or the value of a parameter. Leave out what the results do not settle; give none to read another page of steps"`
+	Answers map[string]string `json:"answers,omitempty" jsonschema:"by the id of an open question: yes or no, or the value of a parameter. Leave out what the results do not settle; give none to read another page of steps"`
 	Paging
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -29,7 +30,7 @@ type proposeIn struct {
 	Within
 	Component string   `json:"component" jsonschema:"the component at fault, as list_signals spells it"`
 	Kind      string   `json:"kind" jsonschema:"cpu, memory, disk-io, disk-space, network, connections, processes, file-descriptors, locks, traffic, latency, errors, crash, change or other"`
-	Statement string   `json:"statement,omitempty" jsonschema:"the cause in one sentence; needed only with claims"`
+	Statement string   `json:"statement,omitempty" jsonschema:"the cause in one sentence; give it only with claims"`
 	Claims    []string `json:"claims,omitempty" jsonschema:"up to 4 testable claims, most important first: what is abnormal, why that is a cause and not an effect, the harm, the timing"`
 }
 
@@ -82,7 +83,8 @@ func (t Tools) addInvestigationTools(s *sdk.Server) {
 
 	add(s, "submit_assessment", records,
 		"Give your verdict on one claim, citing evidence, and get the investigation adjudicated again. It counts where no measurement decides the claim; "+
-			"otherwise a disagreement is kept as a conflict. Submitting again replaces your earlier word and adds nothing. Unknown evidence, or a number that the evidence lacks, is rejected.",
+			"otherwise a disagreement is kept as a conflict. One that would close the case is held back, since only measurements can. "+
+			"Submitting again replaces your earlier word and adds nothing. Unknown evidence, or a number that the evidence lacks, is rejected.",
 		t.assess)
 }
 
@@ -109,7 +111,7 @@ func (t Tools) open(ctx context.Context, in openIn) (any, error) {
 }
 
 func (t Tools) assess(ctx context.Context, in assessIn) (any, error) {
-	o := diagnose.Opinion{By: agent, Claim: in.Claim, Verdict: justify.Verdict(in.Verdict), Rationale: in.Rationale, Evidence: in.Evidence, Confidence: justify.MaxOpinion}
+	o := diagnose.Opinion{By: agent, Claim: strings.ToUpper(in.Claim), Verdict: justify.Verdict(in.Verdict), Rationale: in.Rationale, Evidence: in.Evidence, Confidence: justify.MaxOpinion}
 	if in.Confidence != nil {
 		o.Confidence = *in.Confidence
 	}
@@ -117,8 +119,13 @@ func (t Tools) assess(ctx context.Context, in assessIn) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, h := inv.Claim(in.Claim)
-	return map[string]any{"counts": inv.Counting()[in.Claim].Expert == agent, "verdict": report.Brief(inv, h.ID)}, nil
+	_, h := inv.Claim(o.Claim)
+	counting := inv.Counting()[o.Claim]
+	reply := map[string]any{"counts": counting.Expert == agent && strings.EqualFold(string(counting.Verdict), in.Verdict), "verdict": report.Brief(inv, h.ID)}
+	if reasons := inv.HeldBack(); reasons != nil {
+		reply["held_back"] = reasons
+	}
+	return reply, nil
 }
 
 func (t Tools) amend(ctx context.Context, in Within, change func(*diagnose.Inquiry) error) (*report.Investigation, error) {

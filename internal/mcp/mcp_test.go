@@ -91,7 +91,7 @@ func TestAnAgentCanContestButNotOverrule(t *testing.T) {
 
 	slow := a.call("describe_signal", args{"investigation": id, "signal": "checkout latency"}).Get("evidence").Str
 	normal := a.call("describe_signal", args{"investigation": id, "signal": "payment cpu"}).Get("evidence").Str
-	proposed := a.call("propose_hypothesis", args{"investigation": id, "component": "checkout", "kind": "other", "statement": "Gremlins", "claims": strings.Fields("a b c d e f")})
+	proposed := a.call("propose_hypothesis", args{"investigation": id, "component": "checkout", "kind": "other", "statement": "Gremlins", "claims": strings.Fields("a b c d")})
 	claims := proposed.Get(`verdict.hypotheses.#(statement=="Gremlins").claims.#.id`).Array()
 	assess := func(claim, verdict, rationale, evidence string) gjson.Result {
 		return a.call("submit_assessment", args{"investigation": id, "claim": claim, "verdict": verdict, "rationale": rationale, "evidence": []string{evidence}, "confidence": 1})
@@ -106,6 +106,9 @@ func TestAnAgentCanContestButNotOverrule(t *testing.T) {
 	wg.Wait()
 	verdict := a.call("get_verdict", args{"investigation": id})
 	a.expect(verdict, `hypotheses.#(statement=="Gremlins").score`, "2.85")
+	a.expect(a.call("propose_hypothesis", args{"investigation": id, "component": "checkout", "kind": "CPU", "statement": "Lost"}), "error", "needs claims")
+	a.expect(a.call("propose_hypothesis", args{"investigation": id, "component": "checkout", "kind": "cpu", "statement": "Long", "claims": strings.Fields("a b c d e")}), "error", "at most 4")
+	a.expect(assess(strings.ToLower(claims[1].Str), "Supports", "It is slow", strings.ToLower(slow)), "counts", "true")
 	objection := assess(verdict.Get("hypotheses.0.claims.0.id").Str, "contradicts", "I doubt it", slow)
 	a.expect(objection, "counts", "false")
 	a.expect(objection, "verdict.still_open", "I doubt it")
@@ -116,7 +119,7 @@ func TestAnAgentCanContestButNotOverrule(t *testing.T) {
 	if err := report.WriteBundle(dir, inv); err != nil {
 		t.Fatal(err)
 	}
-	if v := must(report.Verify(dir)); !v.OK || strings.Count(string(must(inv.JSON())), `"type": "rejected"`) != 4 {
+	if v := must(report.Verify(dir)); !v.OK || strings.Count(string(must(inv.JSON())), `"type": "rejected"`) != 6 {
 		t.Errorf("the contested bundle does not verify, or a rejection was not logged: %v", v.Mismatches)
 	}
 }
@@ -141,6 +144,25 @@ func TestAnAgentCannotApproveAWrite(t *testing.T) {
 	a.call("answer_guide_questions", args{"run": run, "answers": args{}, "approvals": []string{approval}})
 	if _, err := os.Stat(marker); err == nil {
 		t.Error("the write ran")
+	}
+}
+
+func TestLogsArePagedAndErrorsBounded(t *testing.T) {
+	a := connect(t)
+	id := a.openDemo()
+	seen, total := map[string]bool{}, 0
+	for offset, more := 0, true; more; {
+		reply := a.call("search_logs", args{"investigation": id, "offset": offset})
+		for evidence := range reply.Get("evidence").Map() {
+			seen[evidence] = true
+		}
+		total, offset, more = int(reply.Get("matching_templates").Int()), int(reply.Get("next_offset").Int()), reply.Get("next_offset").Exists()
+	}
+	if len(seen) != total || total <= 6 {
+		t.Errorf("paged through %d of %d templates", len(seen), total)
+	}
+	if reply := a.call("get_verdict", args{"investigation": strings.Repeat("z", 45_000)}); len(reply.Raw) > 40_000 {
+		t.Errorf("an error of %d bytes", len(reply.Raw))
 	}
 }
 

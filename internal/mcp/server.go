@@ -15,6 +15,7 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/config"
+	"github.com/inquest-dev/inquest/internal/model"
 	"github.com/inquest-dev/inquest/internal/redact"
 	"github.com/inquest-dev/inquest/internal/source/registry"
 	"github.com/inquest-dev/inquest/internal/source/shell"
@@ -71,8 +72,8 @@ func add[In any](s *sdk.Server, name string, e effect, description string, work 
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: bool(e), DestructiveHint: new(false)}}
 	sdk.AddTool(s, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		reply, err := work(ctx, in)
-		if err != nil {
-			return nil, nil, redact.Error(err)
+		if err != nil { // which may quote an argument of any length
+			return nil, nil, errors.New(model.Shorten(redact.Text(err.Error()), maxError))
 		}
 		reply, err = bounded(reply)
 		return nil, reply, err
@@ -84,6 +85,7 @@ const (
 	maxReply  = 40_000
 	pageBytes = 20_000
 	pageItems = 25
+	maxError  = 2000
 )
 
 // bounded cuts a reply's longest texts and lists until it fits.

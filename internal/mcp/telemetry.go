@@ -30,6 +30,7 @@ type onsetsIn struct {
 type searchLogsIn struct {
 	Within
 	Words string `json:"words,omitempty" jsonschema:"words that a line or its component must all have"`
+	Paging
 }
 
 type queryIn struct {
@@ -67,10 +68,14 @@ func (t Tools) addTelemetryTools(s *sdk.Server) {
 		})
 
 	addLook(t, s, "search_logs", records,
-		"Find an investigation's log lines by words. Lines are grouped by template; the six that appeared last come back as evidence, with counts and times. Add words to see others.",
+		"Find an investigation's log lines by words. Lines are grouped by template; they come back six at a time as evidence, with counts and times, the latest to appear first.",
 		func(_ context.Context, q *diagnose.Inquiry, in searchLogsIn) (any, error) {
-			found, total := q.SearchLogs(in.Words)
-			return map[string]any{"evidence": report.Briefly(found...), "matching_templates": total}, nil
+			found, total := q.SearchLogs(in.Words, in.Offset)
+			reply := map[string]any{"evidence": report.Briefly(found...), "matching_templates": total}
+			if next := max(0, in.Offset) + len(found); next < total {
+				reply["next_offset"] = next
+			}
+			return reply, nil
 		})
 
 	if names := investigate.QueryableSources(t.Sources); len(names) > 0 {

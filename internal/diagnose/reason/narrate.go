@@ -1,6 +1,7 @@
 package reason
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,7 @@ func (r *Reasoner) Narrate(ctx context.Context, d *diagnose.Diagnosis) *Narrativ
 	verdict := model.Section{Title: "Verdict", Whole: true, Lines: []string{
 		"Status: " + strings.ReplaceAll(string(d.Status), "_", " "), "Leading cause: " + leader.Statement,
 	}}
+	var objection error // to a first telling
 	n, err := model.Ask(ctx, r.Job, model.Prompt{
 		Role: "diagnosis.narrate", Instructions: instructions("narrate"), Reply: 650,
 		Sections: []model.Section{alert(r.Inquiry), verdict, evidence(&d.State, ids), spread, open},
@@ -57,9 +59,16 @@ func (r *Reasoner) Narrate(ctx context.Context, d *diagnose.Diagnosis) *Narrativ
 			), maxChain)},
 			model.Field{Name: "recommendations", Schema: model.List(model.Text("one thing to do", 140), maxRecommendations)},
 		),
-	}, func(n *Narrative) error { return n.check(d) })
+	}, func(n *Narrative) error {
+		err := n.check(d, components)
+		objection = cmp.Or(objection, err)
+		return err
+	})
 	if r.failed("narrative", err) {
 		return nil
+	}
+	if objection != nil {
+		_ = r.Inquiry.Refuse(by, fmt.Errorf("first narrative: %w", objection)) // only to log it
 	}
 	n.Summary = redact.Text(n.Summary)
 	for i := range n.Chain {
@@ -72,7 +81,7 @@ func (r *Reasoner) Narrate(ctx context.Context, d *diagnose.Diagnosis) *Narrativ
 }
 
 // check holds a narrative to the verdict and the evidence.
-func (n *Narrative) check(d *diagnose.Diagnosis) error {
+func (n *Narrative) check(d *diagnose.Diagnosis, components []string) error {
 	cause := d.Leader().Component
 	switch {
 	case len(n.Evidence) == 0:
@@ -83,10 +92,14 @@ func (n *Narrative) check(d *diagnose.Diagnosis) error {
 		return fmt.Errorf("the chain must start at %s", cause)
 	}
 	// Names such as "web-1" hold digits that are no figures.
-	unnamed := strings.NewReplacer(cause, "")
+	var names []string
+	for _, name := range components {
+		names = append(names, name, " ")
+	}
+	unnamed := strings.NewReplacer(names...)
 	errs := []error{diagnose.CheckGrounded(&d.State, unnamed.Replace(n.Summary+" "+strings.Join(n.Recommendations, " ")), n.Evidence)}
 	for _, link := range n.Chain {
-		errs = append(errs, diagnose.CheckGrounded(&d.State, strings.ReplaceAll(link.Statement, link.Component, ""), []string{link.Evidence}))
+		errs = append(errs, diagnose.CheckGrounded(&d.State, unnamed.Replace(link.Statement), []string{link.Evidence}))
 	}
-	return errors.Join(errs...)
+	return cmp.Or(errs...)
 }

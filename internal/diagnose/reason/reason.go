@@ -24,8 +24,7 @@ func instructions(name string) string {
 	return string(text)
 }
 
-// by is the model's name in the justification.
-const by = "model"
+const by = diagnose.ByModel
 
 // maxLine keeps one long log record or signal name from filling a prompt.
 const maxLine = 320

@@ -40,7 +40,7 @@ func telemetryTools(q *diagnose.Inquiry) []Tool {
 			return q.EvidenceOf(sightings...), order, err
 		}},
 		{"search_logs", "words to find in log lines", func(_ context.Context, words string) ([]justify.Evidence, string, error) {
-			found, _ := q.SearchLogs(words)
+			found, _ := q.SearchLogs(words, 0)
 			return found, "", nil
 		}},
 	}

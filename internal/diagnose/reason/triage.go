@@ -2,6 +2,7 @@ package reason
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/inquest-dev/inquest/internal/diagnose"
@@ -50,9 +51,10 @@ func (r *Reasoner) triage(ctx context.Context) (ids []string) {
 	for _, h := range q.State().Hypotheses {
 		tested.Lines, components = append(tested.Lines, verdictLine(&h)), add(components, h.Component)
 	}
+	sections = append(sections, tested)
 	reply, err := model.Ask[proposals](ctx, r.Job, model.Prompt{
 		Role: "diagnosis.triage", Instructions: instructions("triage"), Reply: 450,
-		Sections: append(sections, tested),
+		Sections: sections,
 		Schema: model.Object(model.Field{Name: "causes", Schema: model.List(model.Object(
 			model.Field{Name: "statement", Schema: model.Text("the cause in one sentence", 160)},
 			model.Field{Name: "component", Schema: model.OneOf("a component", components...)},
@@ -63,8 +65,19 @@ func (r *Reasoner) triage(ctx context.Context) (ids []string) {
 	if r.failed("triage", err) {
 		return nil
 	}
+	var seen []string
+	for _, s := range sections {
+		seen = append(seen, s.Lines...)
+	}
 	for _, c := range reply.Causes {
 		// A refusal is in the event log, and costs nothing else.
+		if err := diagnose.CheckFigures(q.State(), c.Statement+" "+strings.Join(c.Claims, " "), seen); err != nil {
+			_ = q.Refuse(by, fmt.Errorf("hypothesis on %s: %w", c.Component, err))
+			continue
+		}
+		if len(c.Claims) == 0 {
+			c.Statement = "" // the catalog's own is measured instead
+		}
 		if id, err := q.Propose(diagnose.Proposal{By: by, Component: c.Component, Kind: c.Kind, Statement: c.Statement, Claims: c.Claims}); err == nil {
 			ids = add(ids, id)
 		}
