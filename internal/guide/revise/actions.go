@@ -25,7 +25,7 @@ type queriesReply struct {
 // liftQueries gives a block to each read that a step has only in its prose.
 func (r *reviser) liftQueries(ctx context.Context, i int) {
 	step := r.plan.Steps[i]
-	if len(step.Actions) > 0 {
+	if len(step.Actions) > 0 || step.Manual { // with an action, a manual step would no longer wait for its person
 		return
 	}
 	item := model.Object(

@@ -25,7 +25,7 @@ func (r *reviser) makeExact(ctx context.Context, i int) {
 		step := r.plan.Steps[i]
 		condition := step.Conditions()[n]
 		action, name := r.subject(i, condition)
-		if condition.Exact || action == nil {
+		if condition.Exact || action == nil || condition.Line < step.Line || condition.Line > step.End {
 			continue
 		}
 		sections := []model.Section{section("The "+action.Language+" that was run", action.Text), section("The condition", condition.Text)}
@@ -66,7 +66,7 @@ func (r *reviser) subject(i int, c *guide.Condition) (action *guide.Action, pref
 func (r *reviser) replaceCondition(i, n int, expression string) (draft, error) {
 	step := r.plan.Steps[i]
 	condition := step.Conditions()[n]
-	lines := r.replace(step, max(condition.Line, step.Line), func(text string) string {
+	lines := r.replace(step, condition.Line, func(text string) string {
 		if at := guide.Locate(text, condition.Text); at != nil {
 			return text[:at[0]] + "`" + expression + "`" + text[at[1]:]
 		}

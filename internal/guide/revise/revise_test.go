@@ -93,6 +93,23 @@ func TestWhatTheGuideDoesNotSayIsRefused(t *testing.T) {
 	}
 }
 
+func TestAManualStepStaysManual(t *testing.T) {
+	result := revised(t, "1. Restart the cache, watching df -h as you go.\n2. Tell the owner.",
+		rule{"queries", "Restart", `{"queries": [{"text": "df -h", "language": "sh"}]}`})
+	if !result.Plan.Steps[0].Manual {
+		t.Error(result.Text)
+	}
+}
+
+func TestDividingLosesNoCommand(t *testing.T) {
+	// A code span is an action only in a step that has no block.
+	result := revised(t, "# A\n## Diagnosis\nLook first. Run ´df -h´.\n## Mitigation\nThen this:\n´´´sh\nuptime\n´´´\n",
+		rule{"steps", "", `{"steps": [{"passage": 1, "title": "Look"}, {"passage": 2, "title": "Run"}]}`})
+	if !strings.Contains(strings.Join(result.Problems, "\n"), "would be lost") {
+		t.Errorf("%+v", result)
+	}
+}
+
 func TestTheRulesPlanOutlastsTheBudget(t *testing.T) {
 	settings := modeltest.Serve(t, func([]model.Message) any { return `{"queries": []}` })
 	settings.Budget.Calls = 1

@@ -76,12 +76,21 @@ func (r *reviser) divide(ctx context.Context) {
 		case err != nil:
 		case len(next.plan.Problems) > len(r.plan.Problems):
 			err = fmt.Errorf("then %s", next.plan.Problems[0].Message)
+		case countActions(next.plan) < countActions(r.plan):
+			err = errors.New("a command would be lost; keep each with the sentence that introduces it")
 		case !slices.Equal(next.plan.Writes(), r.plan.Writes()):
 			err = errors.New("a command would be parted from its condition, or one that is no read added")
 		}
 		next.changes = []string{fmt.Sprintf("divided into %d steps", count)}
 		return next, err
 	})
+}
+
+func countActions(plan *guide.Plan) (count int) {
+	for _, step := range plan.Steps {
+		count += len(step.Actions)
+	}
+	return count
 }
 
 // withHeadings puts a heading above each passage that starts a step, and counts the steps.
