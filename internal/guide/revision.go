@@ -82,7 +82,12 @@ func Locate(text, quote string) []int {
 	for i, word := range words {
 		words[i] = regexp.QuoteMeta(word)
 	}
-	return regexp.MustCompile(`(?i)` + strings.Join(words, `[*_]*\s+[*_]*`)).FindStringIndex(text)
+	// Whole words only: "below 10" is not in "below 100".
+	at := regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(` + strings.Join(words, `[*_]*\s+[*_]*`) + `)(?:$|[^\pL\pN])`).FindStringSubmatchIndex(text)
+	if at == nil {
+		return nil
+	}
+	return at[2:]
 }
 
 // Writes describes each action that is not a read, to tell whether an edit of the guide has touched one.

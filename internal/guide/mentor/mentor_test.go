@@ -22,6 +22,7 @@ func TestReview(t *testing.T) {
 	}{
 		"sound":              {"Sort it out somehow", "Tell the storage team", true, true},
 		"invented quote":     {"Reboot the host", "Ask first", false, false},
+		"part of a word":     {"Sor", "Tell the storage team", false, false},
 		"invented threshold": {"Sort it out somehow", "Keep it under 93%", true, false},
 		"new write":          {"Sort it out somehow", "Run `rm -rf /var/log`", true, false},
 		"no change":          {"Sort it out somehow", "Sort it out somehow.", false, false},

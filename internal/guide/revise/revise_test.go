@@ -110,6 +110,13 @@ func TestDividingLosesNoCommand(t *testing.T) {
 	}
 }
 
+func TestACaseThatLeadsNowhereNewIsLeftOut(t *testing.T) {
+	result := revised(t, listed, rule{"cases", "2. Think", `{"cases": [{"condition": "Think", "next": "3", "conclusion": ""}]}`})
+	if len(result.Changes) > 0 {
+		t.Error(result.Text)
+	}
+}
+
 func TestTheRulesPlanOutlastsTheBudget(t *testing.T) {
 	settings := modeltest.Serve(t, func([]model.Message) any { return `{"queries": []}` })
 	settings.Budget.Calls = 1

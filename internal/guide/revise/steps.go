@@ -117,9 +117,9 @@ func withHeadings(all []passage, reply stepsReply) (string, int) {
 	return body.String()[1:], count
 }
 
-type routesReply struct {
-	Cases []struct{ Condition, Next, Conclusion string }
-}
+type route struct{ Condition, Next, Conclusion string }
+
+type routesReply struct{ Cases []route }
 
 // route adds the jumps and conclusions that the rules did not find in a step. Those they found stay.
 func (r *reviser) route(ctx context.Context, i int) {
@@ -140,6 +140,11 @@ func (r *reviser) route(ctx context.Context, i int) {
 	q := question{"routes", "step " + step.ID, []model.Section{later, section("The step", step.Text)}, fields}
 	propose(ctx, r, q, func(reply routesReply) (d draft, err error) {
 		d = r.draft
+		// Cases that all lead where the reader goes anyway would only add questions.
+		onward := step.Branches[len(step.Branches)-1].Targets
+		if !slices.ContainsFunc(reply.Cases, func(c route) bool { return c.Next == guide.End || !slices.Contains(onward, c.Next) }) {
+			return d, nil
+		}
 		for _, each := range reply.Cases {
 			if d, err = r.addRoute(d, i, each.Condition, each.Next, each.Conclusion); err != nil {
 				return d, err
