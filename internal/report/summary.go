@@ -127,6 +127,9 @@ func (v view) weakness(h justify.Hypothesis) string {
 			}
 		}
 	}
+	if h.Status == justify.Underspecified {
+		return "None of its claims has been assessed."
+	}
 	return fmt.Sprintf("Nothing contradicts it, but its support is weaker (%.1f against %.1f).", h.Score, v.Best().Score)
 }
 
