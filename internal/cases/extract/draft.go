@@ -79,6 +79,7 @@ func (d draft) citedTurns() (turns []int) {
 
 // patched returns the draft after a patch, all of whose values the sources must bear out.
 func (d draft) patched(patch []Operation, sources []cases.Source) (draft, error) {
+	before := d
 	for i, op := range patch {
 		op.Value.Text = strings.Join(strings.Fields(redact.Text(op.Value.Text)), " ")
 		op.Value.Turns = slices.Compact(slices.Sorted(slices.Values(op.Value.Turns)))
@@ -93,7 +94,18 @@ func (d draft) patched(patch []Operation, sources []cases.Source) (draft, error)
 			return d, fmt.Errorf("operation %d (%s %s): %w", i+1, op.Op, op.Path, err)
 		}
 	}
+	if before.RootCause != nil && !before.causeIsFix() && d.causeIsFix() && !sameWords(*before.RootCause, *d.RootCause) {
+		return d, errors.New("/root_cause must say why it broke, not repeat a step of /resolution")
+	}
 	return d, nil
+}
+
+func (d draft) causeIsFix() bool {
+	return d.RootCause != nil && slices.ContainsFunc(d.Resolution, func(step cases.Entry) bool { return sameWords(step, *d.RootCause) })
+}
+
+func sameWords(a, b cases.Entry) bool {
+	return strings.EqualFold(strings.TrimRight(a.Text, ".!"), strings.TrimRight(b.Text, ".!"))
 }
 
 func (d draft) apply(op Operation) (next draft, _ error) {
@@ -123,7 +135,7 @@ func (d draft) complete() error {
 func (d draft) writeTo(c *cases.Case) {
 	distinct := func(entries []cases.Entry) (kept []cases.Entry) {
 		for _, e := range entries {
-			if !slices.ContainsFunc(kept, func(k cases.Entry) bool { return k.Text == e.Text && k.Stage == e.Stage }) {
+			if !slices.ContainsFunc(kept, func(k cases.Entry) bool { return sameWords(k, e) && k.Stage == e.Stage }) {
 				kept = append(kept, e)
 			}
 		}

@@ -190,3 +190,16 @@ func TestALongTicketIsReadWholeInAnyContext(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixCannotDisplaceTheCause(t *testing.T) {
+	const cause, fix = "The DNS token was revoked.", "Issued a new DNS token"
+	job := modeltest.Job(t, func(m []model.Message) any {
+		if isReviewer(m) {
+			return answer(m, op("replace", "/root_cause", cases.Cause, fix+".", 2))
+		}
+		return answer(m, symptom, op("add", "/root_cause", cases.Cause, cause, 1), op("add", "/resolution/-", cases.Fix, fix, 2))
+	})
+	if _, err := extract.Case(t.Context(), job, ticket("Orders wait.", cause, fix)); err == nil || !strings.Contains(err.Error(), "why it broke") {
+		t.Errorf("got %v", err)
+	}
+}
