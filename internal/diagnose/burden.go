@@ -1,6 +1,10 @@
 package diagnose
 
-import "github.com/inquest-dev/inquest/internal/observe"
+import (
+	"slices"
+
+	"github.com/inquest-dev/inquest/internal/observe"
+)
 
 const (
 	// Timeouts are about a second, or some ten times the usual latency but hardly
@@ -120,7 +124,7 @@ func (s *scene) piledUp(o *observe.Observation) bool {
 	}
 	group := s.group(o.Component)
 	slow := s.on([]observe.Role{observe.Latency}, group...).abnormal().first()
-	if slow == nil || lag(slow, o) < 0 {
+	if slow == nil || lag(slow, o) < 0 || s.heldByNoCaller(o) {
 		return false
 	}
 	if requests := s.on([]observe.Role{observe.Requests}, group...); len(requests) > 0 && slow.Scale > 0 && !o.IsShare() {
@@ -131,4 +135,32 @@ func (s *scene) piledUp(o *observe.Observation) bool {
 		return o.Added() <= heldPerRequest*rate*slow.Added()
 	}
 	return o.Factor <= slow.Factor
+}
+
+// heldByNoCaller reports whether the connections that a component gained are
+// missing from its callers. A connection has two ends, so those held open by
+// slow requests show on both. With no topology, whoever else is slow may be a caller.
+func (s *scene) heldByNoCaller(o *observe.Observation) bool {
+	if o.Role.Family() != "connections" || o.IsShare() {
+		return false
+	}
+	callers := s.Component(o.Component).Callers
+	if !s.mapped {
+		for _, slow := range observations(s.Observations).abnormal() {
+			if slow.Harm == observe.Slow && slow.Component != o.Component && !slices.Contains(callers, slow.Component) {
+				callers = append(callers, slow.Component)
+			}
+		}
+	}
+	var gained float64
+	for _, name := range callers {
+		theirs := s.on([]observe.Role{o.Role}, name).first()
+		if theirs == nil || theirs.IsShare() {
+			return false
+		}
+		if theirs.Worse {
+			gained += theirs.Added()
+		}
+	}
+	return len(callers) > 0 && gained < o.Added()/2
 }

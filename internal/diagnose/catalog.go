@@ -73,6 +73,8 @@ type explanation struct {
 	Roles []observe.Role `yaml:"roles"`
 	Where scope          `yaml:"where"`
 	When  string         `yaml:"when"`
+	// Rare says that finding it normal is too little to go on alone.
+	Rare bool `yaml:"rare"`
 
 	name string // set where it only refers to one of the catalog's Explanations
 }

@@ -18,9 +18,13 @@ explanations:
   sockets:     {roles: [connections.open], when: count}
   forks:       {roles: [processes.new, processes.count], when: proportional}
   memory:      {roles: [memory.usage, memory.exhausted], when: stronger}
+  paging:      {roles: [memory.usage, memory.exhausted], when: paging}
+  page-cache:  {roles: [disk.throughput], when: cached}
   disk:        {roles: [disk.busy, disk.wait], when: stronger}
   bytes:       {roles: [memory.usage, disk.throughput], when: bulk}
+  heavy-io:    {roles: [disk.throughput], when: bulk}
   cpu:         {roles: [cpu.usage, cpu.throttled], when: strong}
+  cpu-jump:    {roles: [cpu.usage], when: multiplied}
   locks:       {roles: [locks], when: strong}
   resources:
     roles: [cpu.*, memory.*, disk.busy, disk.wait, disk.latency, disk.space, connections.open, connections.waiting, processes.*, files.open, locks, network.loss, network.delay, network.usage]
@@ -29,10 +33,12 @@ explanations:
   crash:       {roles: [up, restarts], when: strong}
   surge:       {roles: [requests], when: strong}
   callees:     {roles: [latency, span.own, errors, errors.refused, log.error, step.missing, up, restarts, link.unanswered], where: callees, when: accounts}
-  links:       {roles: [link.gap], where: outgoing, when: accounts}
+  links:       {roles: [link.gap, link.latency], where: outgoing, when: accounts}
+  way-in:      {roles: [link.gap], when: accounts, rare: true}
+  own-time:    {roles: [span.own], when: accounts}
   waiting:     {roles: [latency.client, span.leaf], when: accounts}
   caller-cpu:  {roles: [cpu.usage, cpu.throttled], where: caller, when: strong}
-  caller-side: {roles: [link.gap], where: siblings, when: most}
+  caller-side: {roles: [link.gap, link.latency], where: siblings, when: most}
   upstream:    {roles: [requests], where: callers, when: proportional}
   retries:     {roles: [errors, latency], when: earlier}
 
@@ -42,9 +48,9 @@ modes:
     expert: compute
     statement: "{component} is short of CPU, and not because of more requests"
     claims:
-      - {statement: "CPU use or waiting for CPU rose on {component}", check: abnormal, roles: [cpu.*]}
+      - {statement: "CPU use or waiting for CPU rose on {component}", check: abnormal, roles: [cpu.*], also: [latency]}
       - {statement: "No rise in requests, connections, processes, memory or I/O drives the CPU", expert: application, check: unexplained, by: [change, traffic, arrivals, connections, forks, memory, disk, bytes]}
-    explains: [cpu.*, memory.usage, link.gap, network.delay]
+    explains: [cpu.*, memory.usage, link.gap, link.latency, network.delay]
     checks:
       - {on: machine, why: "Find the process that uses the CPU", run: "ps -eo pid,user,pcpu,etime,args --sort=-pcpu | head"}
       - {on: kubernetes, why: "Find the container that uses the CPU", run: "kubectl top pods {namespace} --containers --sort-by=cpu | grep -F -e NAME -e {component}"}
@@ -55,7 +61,7 @@ modes:
     statement: "{component} is leaking memory"
     claims:
       - {statement: "Memory use on {component} keeps climbing", check: abnormal, roles: [memory.usage], shapes: [ramp], also: [memory.*]}
-      - &memory-is-the-cause {statement: "No rise in requests, connections or processes drives the memory", expert: application, check: unexplained, by: [change, traffic, connections, forks]}
+      - &memory-is-the-cause {statement: "No rise in requests, connections, processes or I/O drives the memory", expert: application, check: unexplained, by: [change, traffic, connections, forks, page-cache]}
     explains: &memory-effects [memory.*, cpu.*, disk.busy, disk.wait, disk.throughput, restarts, up]
     checks: &memory-checks
       - {on: machine, why: "Find the process that holds the memory", run: "ps -eo pid,user,rss,etime,args --sort=-rss | head"}
@@ -76,8 +82,8 @@ modes:
     expert: storage
     statement: "The disk of {component} is saturated, and not because of more requests"
     claims:
-      - {statement: "The disk of {component} is busier or slower", check: abnormal, roles: [disk.busy, disk.wait, disk.latency, disk.throughput]}
-      - {statement: "No rise in requests, connections or swapping drives the disk", expert: application, check: unexplained, by: [change, traffic, arrivals, connections, memory]}
+      - {statement: "The disk of {component} is busier or slower", check: abnormal, roles: [disk.busy, disk.wait, disk.latency, disk.throughput], also: [latency]}
+      - {statement: "No rise in requests, connections or swapping drives the disk", expert: application, check: unexplained, by: [change, traffic, arrivals, connections, paging]}
     explains: [disk.busy, disk.wait, disk.latency, disk.throughput, cpu.*, locks]
     checks:
       - {on: machine, why: "Find the process that does the I/O", run: "pidstat -d 1 5 || ps -eo stat,pid,user,args | grep '^D'"}
@@ -100,18 +106,31 @@ modes:
     statement: "The network to {component} is slow"
     claims:
       - {statement: "Calls to {component} lose time between caller and callee", check: abnormal, roles: [link.gap, network.delay], broadly: true}
-      - {statement: "Neither end is short of CPU, and the caller's other calls are fine", expert: compute, check: unexplained, by: [change, cpu, caller-cpu, caller-side]}
+      - {statement: "Neither end is short of CPU, and the caller's other calls are fine", expert: compute, check: unexplained, by: [change, cpu, caller-cpu, caller-side, own-time]}
     explains: &network-effects [network.*, link.*, connections.open]
     checks: &network-checks
       - {on: machine, why: "See drops and errors on its interfaces, and any traffic shaping", run: "ip -s link; tc -s qdisc"}
       - {on: kubernetes, why: "See which node it runs on, to test the path to that node", run: "kubectl get pods {namespace} -o wide | grep -F -e NAME -e {component}"}
+
+  - id: slow-only-to-callers
+    kind: network
+    expert: network
+    statement: "The network to {component} is slow: its callers wait, but it answers as fast as ever"
+    claims:
+      - {statement: "Callers wait longer for {component}", check: abnormal, roles: [link.latency], broadly: true}
+      - statement: "The time is not spent in {component}, neither end is short of CPU, and the caller's other calls are fine"
+        expert: dependency
+        check: unexplained
+        by: [change, {roles: [latency, up, restarts], when: accounts}, cpu, caller-cpu, caller-side]
+    explains: *network-effects
+    checks: *network-checks
 
   - id: egress-delay
     kind: network
     expert: network
     statement: "The network from {component} is slow"
     claims:
-      - {statement: "Calls from {component} lose time, whichever callee they go to", check: abnormal, roles: [link.gap], where: outgoing, broadly: true}
+      - {statement: "Calls from {component} lose time, whichever callee they go to", check: abnormal, roles: [link.gap, link.latency], where: outgoing, broadly: true}
       - {statement: "{component} is not short of CPU", expert: compute, check: unexplained, by: [change, cpu]}
     explains: *network-effects
     checks: *network-checks
@@ -213,7 +232,7 @@ modes:
     statement: "{component} itself is slow"
     claims:
       - {statement: "{component} takes longer to answer", check: abnormal, roles: [latency, span.own]}
-      - {statement: "No callee, link, resource or surge explains the delay", expert: dependency, check: unexplained, by: [change, callees, links, waiting, resources, surge, crash]}
+      - {statement: "No callee, link, resource or surge explains the delay", expert: dependency, check: unexplained, by: [change, callees, links, waiting, resources, cpu-jump, heavy-io, surge, crash]}
     explains: [connections.*, processes.count]
     checks: &log-checks
       - {on: machine, why: "Read what it logged as the trouble began", run: "journalctl --no-pager -p warning --since {since} | head -n 100"}
@@ -236,7 +255,7 @@ modes:
     statement: "{component} itself is failing requests"
     claims:
       - {statement: "More requests fail, or more errors are logged, on {component}", check: abnormal, roles: [errors, errors.refused, log.error], also: [step.missing, log.warning]}
-      - &errors-start-here {statement: "No callee, link, resource or surge explains the failures", expert: dependency, check: unexplained, by: [change, callees, links, resources, surge, crash]}
+      - &errors-start-here {statement: "No callee, link, resource or surge explains the failures", expert: dependency, check: unexplained, by: [change, callees, links, way-in, resources, surge, crash]}
     explains: [requests]
     checks: *log-checks
 

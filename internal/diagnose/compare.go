@@ -24,6 +24,9 @@ var comparisons = map[string]comparison{
 	"dwarfs":       func(_ *scene, cause, effect *observe.Observation) float64 { return byCount(cause, effect, 3, 8) },
 	"outgrows":     outgrows,
 	"bulk":         bulk,
+	"multiplied":   multiplied,
+	"cached":       cached,
+	"paging":       paging,
 	"holds_open":   holdsOpen,
 	"earlier":      earlier,
 	"no_later":     noLater,
@@ -75,6 +78,39 @@ func bulk(_ *scene, cause, effect *observe.Observation) float64 {
 		return 0
 	}
 	return sure * between(cause.Strength, 0.2, 0.55)
+}
+
+// multiplied: use grew severalfold. That slows requests well short of the limit
+// in sight, since one core, or a quota that is not in the telemetry, runs out first.
+func multiplied(_ *scene, cause, effect *observe.Observation) float64 {
+	const leastTelling = 0.2 // of the limit: about one core of a small machine
+	if cause.Fullness < leastTelling || lag(cause, effect) < -simultaneous {
+		return 0
+	}
+	return sure * between(cause.Strength, 0.2, 0.4) * between(cause.Factor, 2.5, 6)
+}
+
+// cached: files pass through the page cache, which counts as a container's
+// memory. It applies where the I/O is heavy enough to fill that much in
+// seconds, and nothing shows that memory is short.
+func cached(s *scene, cause, effect *observe.Observation) float64 {
+	const leastBytes, leastFactor, fillSeconds = 5e7, 20, 10
+	short := s.on([]observe.Role{"memory.pressure", "memory.exhausted"}, effect.Component).abnormal()
+	if cause.Role != "disk.throughput" || effect.Role != "memory.usage" || effect.Fullness > 0 || short != nil {
+		return 0
+	}
+	if cause.Added() < max(leastBytes, effect.Added()/fillSeconds) || cause.Factor < leastFactor || lag(cause, effect) < 0 {
+		return 0
+	}
+	return sure * between(cause.Strength, 0.2, 0.55)
+}
+
+// paging: as stronger, unless the memory is only the cache of that I/O.
+func paging(s *scene, cause, effect *observe.Observation) float64 {
+	if cached(s, effect, cause) >= explains {
+		return 0
+	}
+	return stronger(s, cause, effect)
 }
 
 // holdsOpen: slow requests account for the count.

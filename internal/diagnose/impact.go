@@ -26,6 +26,9 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		return insufficient(Need{}, "There is no anomaly on %s to trace.", c.component)
 	}
 	reach := s.reach(c)
+	if !s.mapped && s.harm(c.component) != nil { // for all that is known, the alerted component calls it
+		reach = slices.Compact(slices.Sorted(slices.Values(append(reach, s.Alert.Components...))))
+	}
 	measured := s.on(anyRole, reach...).harmful()
 	hurt := measured.abnormal()
 	if !slices.ContainsFunc(measured, func(o *observe.Observation) bool { return !o.Role.Is(observe.Up, observe.Restarts) }) {
@@ -43,7 +46,7 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		return outcome{verdict: justify.Supports, confidence: selfEvident, rationale: "It is at its limit: " + sentence(c.lead), cited: observations{c.lead}}
 	case confidence < selfEvident && namesItsCause(c.lead):
 		return outcome{verdict: justify.Supports, confidence: selfEvident, rationale: "It reports the failure itself: " + sentence(c.lead), cited: observations{c.lead}}
-	case confidence < selfEvident*c.lead.Strength && c.lead.Role == observe.LinkGap:
+	case confidence < selfEvident*c.lead.Strength && c.lead.Role.Is(observe.LinkGap, observe.LinkLatency):
 		return outcome{verdict: justify.Supports, confidence: selfEvident * c.lead.Strength, rationale: "Its callers wait: " + sentence(c.lead), cited: observations{c.lead}}
 	case worst != nil && confidence < negligible:
 		rationale := fmt.Sprintf("%s serves too few requests, or adds too little to each, to account for this: %s", c.component, sentence(worst))
@@ -154,7 +157,25 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 	if source != nil {
 		confidence *= 0.15 + 0.85*s.reachOfHarm(source)
 	}
-	return worst, min(sure, confidence)
+	return worst, min(sure, confidence) * s.undiluted(c.lead)
+}
+
+// undiluted orders slow components when nothing says which calls which. A
+// caller's latency includes its callee's, so a delay multiplies it less: the
+// one that slowed by the largest factor is the likeliest origin.
+func (s *scene) undiluted(lead *observe.Observation) float64 {
+	if s.mapped || lead.Role != observe.Latency {
+		return 1
+	}
+	own, most := 1.0, 1.0
+	for _, o := range observations(s.Observations).abnormal() {
+		if o.Role == observe.Latency && o.Strength >= explains {
+			if most = max(most, o.Factor); o.Component == lead.Component {
+				own = max(own, o.Factor)
+			}
+		}
+	}
+	return 0.7 + 0.3*own/most
 }
 
 // Metrics are scraped and averaged, so two series of one fault may seem this far apart.

@@ -35,7 +35,9 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 		if len(measured) == 0 {
 			continue
 		}
-		cleared = append(cleared, representative(measured))
+		if !e.Rare {
+			cleared = append(cleared, representative(measured))
+		}
 		if o, d := s.strongestCause(c, e, measured); d > degree {
 			cause, degree = o, d
 		}
@@ -48,7 +50,7 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 	}
 	wanted := s.need(c.component, unseen)
 	if len(cleared) == 0 {
-		if !claim.Optional && !namesItsCause(c.lead) {
+		if !claim.Optional && !namesItsCause(c.lead) && !s.tracedHere(c) {
 			return insufficient(wanted, "There is no measure of %s for %s, so cause and effect cannot be told apart.", s.labels(unseen), c.component)
 		}
 		return outcome{verdict: justify.Supports, confidence: 0.7, rationale: "Nothing in the telemetry could account for it.", cited: observations{c.lead}, wanted: wanted}
@@ -63,6 +65,16 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 		verdict: justify.Supports, confidence: sure - 0.12*(1-seen) - 0.4*degree, wanted: wanted,
 		rationale: "Not explained by " + list(names, "or") + ".", cited: cleared[:min(len(cleared), maxCited+1)],
 	}
+}
+
+// tracedHere reports whether traces plainly end the trail at the suspect: its
+// own time rose, with its calls taken out, or it fails requests and calls nothing.
+func (s *scene) tracedHere(c *candidate) bool {
+	if c.lead.Role == observe.Errors && c.lead.Trials != nil {
+		return c.lead.Strength >= clearCut && s.connected(c.component) && len(s.Component(c.component).Callees) == 0
+	}
+	own := s.on([]observe.Role{"span.own"}, c.component).abnormal().first()
+	return c.lead.Harm == observe.Slow && own != nil && own.Strength >= clearCut
 }
 
 // namesItsCause reports whether an observation is a log line such as "too many open files".
@@ -82,7 +94,7 @@ func representative(measured observations) *observe.Observation {
 func (s *scene) applies(c *candidate, e explanation) bool {
 	switch e.Where {
 	case here:
-		return !e.Roles[0].Is(observe.Change, observe.Up) // no record of these is the usual state
+		return !e.Rare && !e.Roles[0].Is(observe.Change, observe.Up) // no record of these is the usual state
 	case callees:
 		return !s.mapped || len(s.Component(c.component).Callees) > 0
 	default:

@@ -134,7 +134,13 @@ func (s *scene) look(c *candidate, where scope, roles []observe.Role) observatio
 }
 
 func (s *scene) callsFrom(name string, roles []observe.Role) observations {
-	return s.on(roles, s.Component(name).Callees...).where(func(o *observe.Observation) bool { return o.Caller == name })
+	return s.on(roles, s.Component(name).Callees...).where(func(o *observe.Observation) bool { return o.Caller == name && !s.spentInCallee(o) })
+}
+
+// spentInCallee reports whether a call is slow only because its callee is, which says nothing of the link.
+func (s *scene) spentInCallee(call *observe.Observation) bool {
+	return call.Role == observe.LinkLatency && slices.ContainsFunc(s.on([]observe.Role{observe.Latency}, call.Component).abnormal(),
+		func(own *observe.Observation) bool { return accounts(s, own, call) >= explains })
 }
 
 // dependencies lists what a component calls, looking through callees that

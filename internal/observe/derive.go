@@ -141,6 +141,11 @@ func (v *Vocabulary) deriveMeans(ms meanings, metrics []*metric) []*metric {
 	}
 	return regroup(metrics, key, func(pair []*metric) []*metric {
 		if len(pair) != 2 {
+			for _, m := range pair {
+				if m.rate && strings.HasSuffix(m.Name, "_count") && m.rule.Role.Is(Latency, clientLatency) {
+					m.countsCalls(ms)
+				}
+			}
 			return pair
 		}
 		slices.SortFunc(pair, func(a, b *metric) int { return cmp.Compare(b.Name, a.Name) })
@@ -159,17 +164,22 @@ func (v *Vocabulary) deriveMeans(ms meanings, metrics []*metric) []*metric {
 		ratio := combined(pair, func(v []float64) float64 { return v[0] / v[1] })
 		ratio.Name, ratio.rate = stem(sum.Name), false
 		ratio.display = "mean(" + ratio.ID() + ")"
-		count.words = ms.of("count").words
-		switch count.rule.Role {
-		case Latency:
-			count.rule = rule{Role: Requests}
-		case clientLatency:
-			count.rule = rule{Role: clientCalls}
-		default:
-			count.rule = rule{Role: Detail}
-		}
+		count.countsCalls(ms)
 		return []*metric{ratio, count}
 	})
+}
+
+// countsCalls reads a timer's _count as the number of what was timed.
+func (m *metric) countsCalls(ms meanings) {
+	m.words = ms.of("count").words
+	switch m.rule.Role {
+	case Latency:
+		m.rule = rule{Role: Requests}
+	case clientLatency:
+		m.rule = rule{Role: clientCalls}
+	default:
+		m.rule = rule{Role: Detail}
+	}
 }
 
 // deriveErrorShares turns requests counted by status into all requests and the

@@ -1,8 +1,10 @@
 package observe
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -39,9 +41,15 @@ func (ms meanings) cuts(name string, componentLast bool) []cut {
 	return cuts
 }
 
+// device matches a name that ends in Linux's name for a disk or an interface, which is a part of a machine.
+var device = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[-_./])((sd|x?vd)[a-j]\d*|nvme\d+n\d+(p\d+)?|dm-\d+|(eth|ens|eno|bond)\d+|enp\d+s\d+)$`)
+})
+
 func (ms meanings) couldBeComponent(name string) bool {
 	words := ms.of(name).words
-	return len(words) > 0 && !ms.namespaced(name) && slices.ContainsFunc(words, func(w string) bool { return !ms.known[w] })
+	return len(words) > 0 && !ms.namespaced(name) && slices.ContainsFunc(words, func(w string) bool { return !ms.known[w] }) &&
+		!device().MatchString(name)
 }
 
 // namespaced reports whether a name starts with an exporter's prefix, such as "node_".
@@ -158,6 +166,7 @@ func splitGrid(ms meanings, metrics []*metric) []*metric {
 		if found == 0 || 2*found < candidates {
 			continue
 		}
+		dropSharedPath(chosen)
 		var names []string
 		var rest []*metric
 		for i, m := range metrics {
@@ -171,6 +180,29 @@ func splitGrid(ms meanings, metrics []*metric) []*metric {
 		return slices.DeleteFunc(rest, newNameIndex(names).claim)
 	}
 	return metrics
+}
+
+// dropSharedPath takes off the start of a dotted path that every component has:
+// "prod.cart" and "prod.web" are called cart and web everywhere else.
+func dropSharedPath(chosen []cut) {
+	var path string
+	for _, c := range chosen {
+		if c.component == "" {
+			continue
+		}
+		own := c.component[:strings.LastIndexByte(c.component, '.')+1]
+		// What follows the last dot of a host's name or address does not name it.
+		if own == "" || path != "" && own != path || strings.Trim(c.component[len(own):], "0123456789") == "" {
+			return
+		}
+		path = own
+	}
+	if !slices.ContainsFunc(chosen, func(c cut) bool { return c.component != "" && c.component != chosen[0].component }) {
+		return
+	}
+	for i := range chosen {
+		chosen[i].component = strings.TrimPrefix(chosen[i].component, path)
+	}
 }
 
 // splitLeading handles home-made names, such as "checkoutLatencyMs" and

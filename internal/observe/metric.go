@@ -74,7 +74,7 @@ func (m *metric) classify(ms meanings) {
 		switch key := labelKey(l.Name); {
 		case slices.Contains(ms.Labels["naming"], key):
 			name += " " + l.Value
-		case slices.Contains(ms.Labels["section"], key):
+		case slices.Contains(ms.Labels["section"], key), key == "quantile":
 			name += " " + key
 		}
 	}
@@ -97,6 +97,7 @@ func (v *Vocabulary) metricSignals(series []telemetry.Series, system *System, fa
 		metrics[i] = &metric{Series: s, display: s.ID(), base: s.Name}
 	}
 	assignComponents(ms, metrics, system, fallback)
+	v.spellOut(metrics)
 	for _, m := range metrics {
 		m.classify(ms)
 	}
@@ -105,6 +106,7 @@ func (v *Vocabulary) metricSignals(series []telemetry.Series, system *System, fa
 	v.deriveRates(metrics)
 	metrics = v.deriveQuantiles(metrics)
 	metrics = v.deriveMeans(ms, metrics)
+	v.markLinks(metrics, system)
 	metrics = v.deriveErrorShares(metrics)
 	metrics = v.averageCores(metrics)
 	metrics = v.attachLimits(metrics)

@@ -46,6 +46,7 @@ func Observe(data *telemetry.Dataset, inc incident.Incident, v *Vocabulary) *Pic
 	p.Alert = v.readAlert(inc, p.System)
 	p.Window = findWindow(signals, inc)
 	p.measure(signals)
+	p.inferLinks()
 	p.settle()
 	for _, c := range p.components {
 		c.Relay = slices.ContainsFunc(tokens(c.Name), func(w string) bool { return slices.Contains(v.RelayWords, w) })

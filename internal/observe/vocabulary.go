@@ -29,6 +29,7 @@ const (
 	Restarts      Role = "restarts"
 	Change        Role = "change"
 	LinkGap       Role = "link.gap"
+	LinkLatency   Role = "link.latency"
 	Detail        Role = "detail"
 	Unknown       Role = "unknown"
 	clientCalls   Role = "requests.client"
@@ -47,7 +48,7 @@ const (
 )
 
 // Waits are the roles that measure time spent waiting for something else.
-var Waits = []Role{LinkGap, clientLatency, leafTime}
+var Waits = []Role{LinkGap, LinkLatency, clientLatency, leafTime}
 
 // Held are the roles that count what a request holds until it is answered.
 var Held = []Role{"connections.open", "processes.count", "files.open"}
@@ -83,6 +84,8 @@ const (
 type Vocabulary struct {
 	Roles          map[Role]roleSpec             `yaml:"roles"`
 	Rules          []rule                        `yaml:"rules"`
+	Dialects       []dialect                     `yaml:"dialects"`
+	CallerSides    []string                      `yaml:"caller_sides"`
 	LogRules       []logRule                     `yaml:"log_rules"`
 	FailureWords   []string                      `yaml:"failure_words"`
 	Units          map[string]map[string]float64 `yaml:"units"`
@@ -170,6 +173,8 @@ func parseVocabulary(text []byte) (*Vocabulary, error) {
 func (v *Vocabulary) extend(extra *Vocabulary) {
 	maps.Copy(v.Roles, extra.Roles)
 	v.Rules = append(extra.Rules, v.Rules...)
+	v.Dialects = append(extra.Dialects, v.Dialects...)
+	v.CallerSides = append(v.CallerSides, extra.CallerSides...)
 	v.LogRules = append(extra.LogRules, v.LogRules...)
 	v.FailureWords = append(v.FailureWords, extra.FailureWords...)
 	v.Qualifiers = append(v.Qualifiers, extra.Qualifiers...)

@@ -30,7 +30,7 @@ roles:
   network.usage:       {label: link utilisation, weight: 0.8, far_weight: 0.3, share_floor: 0.03}
   network.loss:        {label: packet loss, weight: 0.95, flow: true, sparse: true, floor: 1, share_floor: 0.002}
   network.delay:       {label: network delay, weight: 0.95, floor: 0.002, unit: seconds}
-  connections.open:    {label: open connections, weight: 0.97, far_weight: 0.93, accumulates: true, floor: 15, share_floor: 0.03, as_rate: connections.new}
+  connections.open:    {label: open connections, weight: 0.97, far_weight: 0.93, accumulates: true, floor: 6, share_floor: 0.03, as_rate: connections.new}
   connections.new:     {label: new connections, weight: 0.85, flow: true, floor: 3}
   connections.waiting: {label: waiting for a connection, weight: 0.9, flow: true, sparse: true, floor: 0.5}
   processes.count:     {label: processes and threads, weight: 0.92, far_weight: 0.9, accumulates: true, floor: 20, as_rate: processes.new}
@@ -46,6 +46,7 @@ roles:
 
   # From traces and logs.
   link.gap:            {label: time between caller and callee, weight: 1, floor: 0.01, unit: seconds}
+  link.latency:        {label: latency as a caller sees it, weight: 1, floor: 0.005, unit: seconds}
   link.unanswered:     {label: unanswered calls, weight: 0.9, harm: failing}
   span.own:            {label: own time, weight: 1, harm: slow, floor: 0.01, unit: seconds}
   # Time in a call with no traced callee may be that callee's, so it never settles a case.
@@ -114,6 +115,8 @@ rules:
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition|inode|space free|avail|available|remaining|ifree", inverse: true}
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition|inode|space used|usage|full|ufsused|iused !io"}
   - {role: disk.space, match: "filesystem|space utilization"}
+  - {role: disk.space, match: "df used"}
+  - {role: disk.space, match: "df free", inverse: true}
   - {role: disk.space, match: "ufsused|iused"}
   - {role: disk.space, match: "ifree", inverse: true}
   - {role: detail, match: "disk|fs discard|discarded|merged|flush"}
@@ -135,6 +138,7 @@ rules:
   - {role: memory.pressure, match: "pswpin|pswpout|pgmajfault|majflt|pgscank|pgscand|pgsteal"}
   - {role: memory.pressure, match: "swap in|out"}
   - {role: memory.pressure, match: "major fault"}
+  - {role: memory.pressure, match: "gc|garbage second sum|total", share: true}
   - {role: memory.pressure, match: "gc|garbage pause|time|duration|collection|second"}
   - {role: detail, match: "fault|pgfault|pgfree|gc"}
   - {role: detail, match: "container memory failure"} # cAdvisor's name for page faults
@@ -202,8 +206,8 @@ rules:
   - {role: queue, match: "slow query"}
   - {role: queue, match: "message visible|age|oldest"}
   # Micrometer times requests as "requests_seconds", with no word for duration.
-  - {role: latency.client, match: "client request second sum|count|bucket|max !per"}
-  - {role: latency, match: "request|call|query|invocation second sum|count|bucket|max !per"}
+  - {role: latency.client, match: "client request second sum|count|bucket|max|quantile !per"}
+  - {role: latency, match: "request|call|query|invocation second sum|count|bucket|max|quantile !per"}
   - {role: latency.client, match: "client|outbound|outgoing|upstream|egress latency|duration|time|p50|p90|p95|p99"}
   - {role: latency, match: "latency|duration|lat|elapsed|rt|mrt|ttfb|delay|took"}
   - {role: latency, match: "response|resp|request|req|query|processing|service|exec|execution|wait|load time|millisecond"}
@@ -216,6 +220,25 @@ rules:
   - {role: requests, match: "com select|insert|update|delete"}
   - {role: requests, match: "grpc|rpc handled|started"}
   - {role: detail, match: "tps|syscall"}
+  - {role: processes.count, match: "system process !second !time !byte"}
+
+# Column names that mean something only beside one another.
+dialects:
+  - when: [us, sy, id] # vmstat and top
+    prefixes: [vmstat, top, procs, memory, swap, io, system, cpu]
+    names:
+      {r: run queue, b: blocked, swpd: swap used kb, free: memory free kb, buff: memory buffer kb, cache: memory cache kb,
+       inact: memory inactive kb, active: memory active kb, si: swap in, so: swap out, bi: disk read, bo: disk write,
+       in: interrupts, cs: context switches, us: cpu user percent, sy: cpu system percent, id: cpu idle percent,
+       wa: iowait percent, st: steal percent, gu: guest percent, ni: nice percent}
+  - when: [usr, sys, idl] # dstat
+    prefixes: [dstat, total, cpu, usage, dsk, net, paging, system]
+    names:
+      {usr: cpu user percent, sys: cpu system percent, idl: cpu idle percent, wai: iowait percent, stl: steal percent,
+       read: disk read, writ: disk write, recv: network received, send: network sent, int: interrupts, csw: context switches}
+  - when: [r/s, w/s] # iostat
+    prefixes: [iostat]
+    names: {r/s: disk read, w/s: disk write, rmb/s: disk read, wmb/s: disk write}
 
 # Log templates that name their cause, by phrase. Others go by level.
 log_rules:
@@ -241,7 +264,7 @@ units:
 qualifiers: [avg, average, mean, median, min, minimum, max, maximum, sum, count, total, rate, ratio, pct, perc, num, number, current, curr, per, open, bucket, value, page, map, cache, miss, slow, system, server, status, global]
 
 # Leading words that name an exporter or a subsystem, not a component.
-namespaces: [node, process, go, jvm, python, nodejs, dotnet, container, kube, k8s, system, http, grpc, rpc, machine, windows, aws, pg, innodb, com, handler, hikaricp, tomcat, otelcol, scrape, promhttp, probe, istio, traces]
+namespaces: [node, process, go, jvm, python, nodejs, dotnet, container, kube, k8s, system, http, grpc, rpc, machine, windows, aws, pg, innodb, com, handler, hikaricp, tomcat, otelcol, scrape, promhttp, probe, istio, traces, vfs]
 # Leading words of a series that describes a whole machine.
 host_words: [node, host, system, machine, windows]
 
@@ -257,6 +280,10 @@ labels:
   section: [dev, iface, filesystem, dbinstanceidentifier]
   # The caller, on a series that counts calls between two components.
   caller: [source_workload, source_app, client, caller]
+  # The callee, on a series that a caller keeps about its own calls.
+  callee: [peer_service, client_name, clientname, callee, target_service, upstream, upstream_service, dependency, target, server_address, net_peer_name]
+  # Which end measured a call; see caller_sides.
+  side: [reporter, side]
   # Values that name the collector instead of the thing measured.
   anonymous: [node, nodes, node-exporter, node_exporter, nodeexporter, cadvisor, kubelet, kube-state-metrics, kubernetes-pods, kubernetes-nodes, kubernetes-cadvisor, kubernetes-service-endpoints, pod, unknown]
   # Labels whose value continues the metric's name.
@@ -265,6 +292,9 @@ labels:
   core: [cpu, core, cpu_logical_number]
   version: [version, service_version, app_version, revision, image, image_tag, commit, git_commit, git_sha, build, release]
   kubernetes: [pod, pod_name, namespace, k8s_pod_name, k8s_namespace_name, deployment]
+
+# Values of a `side` label that mean the caller took the measurement.
+caller_sides: [source, client, caller]
 
 # Status values that mean the server failed, beside 5xx.
 failed_statuses: [error, failure, failed, fail, timeout, server_error, internal, unavailable, deadlineexceeded, deadline_exceeded, dataloss, status_code_error]

@@ -22,6 +22,7 @@ const (
 const (
 	// Spreadsheets count days. Serials from 1995 to 2099 are taken as dates.
 	firstSerial, lastSerial, unixSerial = 34700, 73050, 25569
+	serialOf1904                        = 1462
 	// Two readings of a date are at least 27 days apart, so one within a week of a known time is the one meant.
 	nearEnough = 7 * 24 * time.Hour
 )
@@ -38,6 +39,9 @@ type Clock struct {
 	// Zone is for times written without one. If it is nil they are UTC, and AssumedUTC is set.
 	Zone       *time.Location
 	AssumedUTC bool
+
+	// From1904 is set for a workbook whose serial dates count from 1904, as old Macs did.
+	From1904 bool
 
 	serial bool
 }
@@ -116,6 +120,9 @@ func (c *Clock) number(s string) (time.Time, bool) {
 	case s == "" || value < 0 || value >= 9e18:
 		return time.Time{}, false
 	case c.serial:
+		if c.From1904 {
+			value += serialOf1904
+		}
 		t := time.UnixMilli(int64(math.Round((value - unixSerial) * 86_400_000))).UTC()
 		return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), c.zone()).UTC(), true
 	case value < 1e11:

@@ -55,6 +55,9 @@ func Open(r io.Reader, isHeader func(cells []string) bool) (*Reader, error) {
 			return nil, err
 		}
 		for _, sheet := range sheets {
+			if sheet.From1904 { // a Reader's callers bring their own Clock, which would not know
+				return nil, errors.New("the workbook counts dates from 1904; save it as CSV")
+			}
 			if t, err := FromRows(sheet.Rows, isHeader); !errors.Is(err, ErrNoHeader) {
 				return t, err
 			}

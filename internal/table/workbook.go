@@ -2,7 +2,6 @@ package table
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -21,6 +20,8 @@ const (
 type Sheet struct {
 	Name string
 	Rows [][]string
+	// From1904 says how to read its dates; see Clock.
+	From1904 bool
 }
 
 // IsWorkbook reports whether the unread input is a zip archive, as xlsx is.
@@ -35,9 +36,8 @@ func Workbook(r io.Reader) ([]Sheet, error) {
 		return nil, fmt.Errorf("not a readable xlsx workbook of at most %d MB: %w", maxWorkbook>>20, err)
 	}
 	defer book.Close()
-	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil && *props.Date1904 {
-		return nil, errors.New("the workbook counts dates from 1904; save it as CSV")
-	}
+	props, err := book.GetWorkbookProps()
+	from1904 := err == nil && props.Date1904 != nil && *props.Date1904
 	var sheets []Sheet
 	budget := maxWorkbookCells
 	for _, name := range book.GetSheetList() {
@@ -45,7 +45,7 @@ func Workbook(r io.Reader) ([]Sheet, error) {
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", name, err)
 		}
-		sheets = append(sheets, Sheet{name, rows})
+		sheets = append(sheets, Sheet{name, rows, from1904})
 	}
 	return sheets, nil
 }

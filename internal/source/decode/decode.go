@@ -140,6 +140,7 @@ func (d *decoder) workbook(r io.Reader) error {
 	}
 	read := false
 	for _, sheet := range sheets {
+		d.clock.From1904 = sheet.From1904
 		switch err := d.rows(sheet.Rows); {
 		case err == nil:
 			read = true

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -196,7 +195,7 @@ func JaegerSpans(trace gjson.Result) iter.Seq[JaegerSpan] {
 func (d *decoder) jaeger(trace gjson.Result) error {
 	for s := range JaegerSpans(trace) {
 		if s.Start == 0 || s.Service == "" {
-			return errors.New("a Jaeger span lacks its startTime or its process")
+			return fmt.Errorf("a Jaeger span lacks its startTime or its process: span %q of trace %q", s.ID, s.Trace)
 		}
 		d.to.AddSpan(telemetry.Span{
 			Trace: hashID(s.Trace), ID: hashID(s.ID), Parent: hashID(s.Parent), Start: s.Start, Duration: s.Duration,

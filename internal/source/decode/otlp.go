@@ -38,7 +38,7 @@ func attributes(labels telemetry.Labels, list gjson.Result) telemetry.Labels {
 func anyValue(v gjson.Result) string { return v.Get("*Value").String() }
 
 func (d *decoder) serviceOf(resource telemetry.Labels) string {
-	return cmp.Or(resource.Get("service.name"), resource.Get("k8s.deployment.name"), resource.Get("k8s.container.name"),
+	return cmp.Or(strings.TrimSpace(resource.Get("service.name")), resource.Get("k8s.deployment.name"), resource.Get("k8s.container.name"),
 		resource.Get("host.name"), d.Component)
 }
 

@@ -57,6 +57,9 @@ func (d *decoder) sadf(text *bufio.Reader) error {
 			return err
 		}
 		cells := table.Split(string(line), separator, nil)
+		if len(cells) == 1 { // a tool that changed the separator may have left the headers alone, as comments
+			cells = table.Split(string(line), ';', nil)
+		}
 		for len(cells) > 0 && cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]
 		}
