@@ -22,6 +22,7 @@ explanations:
   page-cache:  {roles: [disk.throughput], when: cached}
   disk:        {roles: [disk.busy, disk.wait], when: stronger}
   bytes:       {roles: [memory.usage, disk.throughput], when: bulk}
+  slow-disk:   {roles: [disk.busy, disk.wait], when: strong}
   heavy-io:    {roles: [disk.throughput], when: bulk}
   cpu:         {roles: [cpu.usage, cpu.throttled], when: strong}
   cpu-jump:    {roles: [cpu.usage], when: multiplied}
@@ -198,7 +199,7 @@ modes:
     statement: "Work on {component} is waiting for locks"
     claims:
       - {statement: "Lock waits or deadlocks rose on {component}", check: abnormal, roles: [locks]}
-      - {statement: "No surge of requests or saturated disk holds the locks", expert: storage, check: unexplained, by: [change, surge, disk]}
+      - {statement: "No surge of requests or saturated disk holds the locks", expert: storage, check: unexplained, by: [change, surge, slow-disk]}
     explains: [locks, connections.*, processes.count, files.open]
     checks:
       - {on: machine, why: "See what its threads wait in", run: "ps -eLo comm=,stat=,wchan= | sort | uniq -c | sort -rn | head"}

@@ -61,7 +61,7 @@ func (v *Vocabulary) label(labels telemetry.Labels, purpose string) telemetry.La
 	for _, l := range labels {
 		i := slices.Index(v.Labels[purpose][:rank], labelKey(l.Name))
 		if i >= 0 && l.Value != "" && !slices.Contains(v.Labels["anonymous"], strings.ToLower(l.Value)) {
-			found, rank = l, i
+			found, rank = telemetry.Label{Name: l.Name, Value: strings.TrimSpace(l.Value)}, i
 		}
 	}
 	return found

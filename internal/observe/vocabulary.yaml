@@ -87,6 +87,7 @@ rules:
   - {role: detail, match: "cpu guest|nice|gnice|irq|softirq|frequency|scaling|share|period|credit !throttled !balance"}
   - {role: detail, match: "guest|nice|gnice|irq|soft|intr|interrupt|cswch|switch|entropy|vmeff|dentunusd|pty"}
   - {role: disk.wait, match: "iowait", share: true}
+  - {role: disk.wait, match: "io wait percent"}
   - {role: disk.wait, match: "cpu wait !pressure !time", share: true}
   - {role: disk.wait, match: "pressure|psi io", share: true}
   - {role: disk.wait, match: "blocked !request"}
@@ -115,7 +116,8 @@ rules:
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition|inode|space free|avail|available|remaining|ifree", inverse: true}
   - {role: disk.space, match: "filesystem|fs|disk|storage|volume|partition|inode|space used|usage|full|ufsused|iused !io"}
   - {role: disk.space, match: "filesystem|space utilization"}
-  - {role: disk.space, match: "df used"}
+  - {role: disk.space, match: "df|rootfs used"}
+  - {role: disk.space, match: "dsk percent|used !io"}
   - {role: disk.space, match: "df free", inverse: true}
   - {role: disk.space, match: "ufsused|iused"}
   - {role: disk.space, match: "ifree", inverse: true}
@@ -124,7 +126,7 @@ rules:
   - {role: disk.wait, match: "aqu|avgqu"}
   - {role: disk.wait, match: "pending read|write|fsync"}
   - {role: disk.busy, match: "disk|fs io time", share: true}
-  - {role: disk.busy, match: "disk|io|volume util|utilization|busy"}
+  - {role: disk.busy, match: "disk|hdd|ssd|dsk|io|volume util|utilization|busy"}
   - {role: disk.busy, match: "percent util !mem !memory !if !net !network !gpu !pool !connection !heap"}
   - {role: disk.busy, match: "burst balance", inverse: true, share: true}
   - {role: disk.latency, match: "await|svctm"}
@@ -163,7 +165,7 @@ rules:
   - {role: disk.throughput, match: "innodb data read|write|written"}
   - {role: disk.throughput, match: "tps dev"}
 
-  - {role: network.loss, match: "retrans|retransmit|retransmitted|retransmission|isegerr|atmptf"}
+  - {role: network.loss, match: "retrans|rexmit|retransmit|retransmitted|retransmission|isegerr|atmptf"}
   - {role: connections.waiting, match: "listen drop|overflow"}
   - {role: detail, match: "icmp|udp|udpsck|rawsck|frag|syncookie|mcst|cmp|multicast|orphan|rst|orsts|estres|forwarding|tw"}
   - {role: detail, match: "tcp|connection|socket time wait !pool !second"}
