@@ -19,8 +19,10 @@ type compiler struct {
 	drafts  []*draft
 
 	byNumber map[string][]int
-	// declared and jumpedTo hold keys: of the front matter's parameters, and of sections that a jump names.
+	// declared and jumpedTo hold keys: of the front matter's parameters, and of sections at either end of a jump.
 	declared, jumpedTo map[string]bool
+	// titles holds the keys of the sections that may be steps.
+	titles map[string]bool
 	// setBy lists the steps so far that set each shell variable; ambient are those variables that programs read.
 	setBy   map[string][]string
 	ambient []string
@@ -89,8 +91,8 @@ func (d *Document) compile(runbook *section, rules *shell.Rules) *Plan {
 		c.byNumber[step.Number] = append(c.byNumber[step.Number], i)
 	}
 	c.checkNumbers()
-	for _, step := range c.drafts {
-		c.read(step)
+	for i := range c.drafts {
+		c.read(i)
 	}
 	c.connect(runbook)
 	c.dropAppendices()
@@ -180,17 +182,32 @@ func (c *compiler) checkNumbers() {
 	}
 }
 
-var mayNameSection = lazy(`(?i)\b(go|proceed|continue|skip|jump|move)\b[^.]{0,20}\b(to|with)\b|\]\(#`)
+var mayNameSection = lazy(`(?i)\b(go|proceed|continue|skip|jump|move)\b[^.]{0,20}\b(to|with)\b|\]\(#|\bsee |→|->`)
 
 func (c *compiler) findNamedJumps() {
+	c.titles = map[string]bool{}
+	for _, s := range c.runbook.all()[1:] {
+		if _, title := s.number(); s.role() != context && s.role() != background {
+			c.titles[Key(title)] = true
+		}
+	}
 	for _, s := range c.runbook.all() {
 		eachParagraph(s.blocks, func(b block) {
 			if !mayNameSection.matches(b.text) {
 				return
 			}
 			for _, each := range sentences(b) {
-				if d := readDirective(each); d.kind == goToNamed && !d.aside && c.sectionNamed(d.text) != nil {
-					c.jumpedTo[Key(c.sectionNamed(d.text).title)] = true
+				each.text = c.nameSection(each.text)
+				d := readDirective(each)
+				if d.kind != goToNamed {
+					continue
+				}
+				// A mere pointer makes a step only of a later section, and only after an arrow.
+				target, pointer := c.sectionNamed(d.text), d.aside || d.mention
+				isCase := strings.ContainsAny(each.text[:d.at], "→>")
+				if target != nil && (!pointer || isCase && target.line > b.line && c.titles[Key(target.title)]) {
+					c.jumpedTo[Key(target.title)] = true
+					c.jumpedTo[Key(s.title)] = c.jumpedTo[Key(s.title)] || c.titles[Key(s.title)]
 				}
 			}
 		})
@@ -202,7 +219,7 @@ var afterSectionName = lazy(`(?i)( (section|step|steps|below|above))+( .*)?$| (i
 // sectionNamed finds the section that "Mitigation below" or "Roll back⟨roll-back⟩" means, or nil.
 func (c *compiler) sectionNamed(name string) *section {
 	if _, anchor, linked := strings.Cut(name, "⟨"); linked {
-		return c.runbook.find(anchor)
+		return c.runbook.find(strings.SplitN(anchor, "⟩", 2)[0])
 	}
 	if s := c.runbook.find(name); s != nil {
 		return s

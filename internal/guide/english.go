@@ -11,10 +11,11 @@ const (
 	clauseStart = `(?i)(?:^|[,:;(—–→⟧]\s*|[-=]>\s*|\s-\s|\b(?:then|and|so|otherwise|else)\s+)` +
 		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|(?:it is|it['’]s) (?:safe|best|fine|ok) to` +
 		`|(?:you|we)(?:['’]ll| will)? (?:can|should|may|must|need to|want to|have to)(?: safely| now)?)\s+)*`
-	stepNumber = `#?(?:\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-H]))\b(?:⟨[^⟩]*⟩)?(?: \([^()]*\))?`
+	stepNumber = `#?(?:\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-Z]))\b(?:⟨[^⟩]*⟩)?(?: \([^()]*\))?`
 	stepList   = `steps? ?` + stepNumber + `(?:(?:\s*[-–—&+/]\s*|\.\.|,? (?:and|through|thru|to) |, )(?:steps? )?` + stepNumber + `)*`
 	goVerb     = `(?:go|goto|proceed|continue|skip|jump|move|head|return|advance|branch|switch|fan out|pick up|loop|carry on|resume|start (?:over|again)|restart)` +
 		`(?: (?:on|ahead|straight|directly|back|forward|over|down))*`
+	theGuide      = `(?:guide|runbook|playbook|procedure|investigation|troubleshooting|tsg)`
 	parallelWords = `(?i)\b(in parallel|concurrently|simultaneously|at the same time|at once|together|side by side|in (any|either) order` +
 		`|independent(ly)?\b|are parallel|fan out|depend on (each other|one another))|\(parallel\)`
 )
@@ -34,37 +35,42 @@ var english = struct {
 	concludes: lazy(clauseStart + `((?:conclude(?: that| with)?\b\s*[:,—–-]?|(?:conclusion|verdict)\s*:)\s*(.*))`),
 	stops: lazy(clauseStart + `((?:stop|end|finish|(?:stop|end|finish|exit|terminate|abort)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook` +
 		`|troubleshooting|procedure))+)` +
-		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you|we)(?:'re|’re| are) (?:done|finished|all set)|done[.!]?$` +
+		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you|we)(?:'re|’re| are) (?:all )?(?:done|finished|all set)|(?:all )?(?:done|clear|finished|resolved)[.!]?$` +
 		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there(?: is|['’]s) )?nothing (?:more ` +
-		`|else |further )?(?:to (?:do|fix|investigate)|is (?:needed|required))|that(?:['’]s| is) (?:it|all)[.!]?$|go no further` +
+		`|else |further )?(?:to (?:do|fix|investigate)|is (?:needed|required)|needs (?:doing|to be done))|that(?:['’]s| is) (?:it|all)[.!]?$|go no further` +
 		`|skip (?:all )?(?:the )?(?:rest of the|remaining) (?:steps|guide|runbook)` +
 		`|(?:(?:you )?(?:do not|don['’]t)(?: need to)?|(?:there is )?no need to) (?:continue|proceed|go(?: on)?)(?: any)?(?: further)?[.!]?$` +
-		`|end of (?:the )?(?:guide|runbook|procedure)|(?:this|that) (?:completes|concludes|ends) the (?:guide|runbook|investigation)` +
-		`|(?:close|resolve) the (?:incident|alert|ticket|page|case)\b|mark the (?:incident|alert|ticket) (?:as )?(?:resolved|closed)` +
-		`|the (?:investigation|guide|runbook) (?:ends|is (?:over|complete|done|finished))|` + goVerb + ` to the end\b` +
+		`|(?:this|that) (?:completes|concludes|ends|finishes|is the end of) (?:the|this|your) ` + theGuide + `|end of (?:the |this )?` + theGuide +
+		`|(?:the rest|the remainder) of (?:the|this) ` + theGuide + ` (?:does not apply|can be skipped|is not needed)` +
+		`|(?:the )?(?:remaining|other) steps (?:do not apply|can be skipped|are not needed)|stand down\b` +
+		`|(?:close|resolve)(?: out)? the (?:incident|alert|ticket|page|case)\b` +
+		`|mark (?:it|the (?:incident|alert|ticket)) (?:as )?(?:resolved|closed|mitigated|fixed|done)` +
+		`|(?:the |this )?` + theGuide + ` (?:ends|complete[.!]?$|is (?:over|complete|done|finished))|` + goVerb + ` to the end\b` +
 		`|(?:this|that) (?:is|was) (?:an? |the )(?:(?:potential|definitive|final|likely|confirmed) )?(?:resolution|root cause|outcome|conclusion` +
 		`|false (?:alarm|positive)))`),
 	escalates: lazy(clauseStart + `(escalate\b|page (?:the|an?) |hand (?:it |this )?(?:over|off)|the (?:root cause|diagnosis) is\b|root cause:` +
 		`|(?:transfer|reassign|route) (?:it|the (?:ticket|incident|alert)) to\b` +
-		`|the (?:issue|problem|incident) (?:is|has been) (?:resolved|fixed|over|mitigated)` +
+		`|(?:the )?(?:issue|problem|incident) (?:is |has been |has |was )?(?:resolved|fixed|over|mitigated|solved)` +
+		`|(?:switch|go|move) to the (?:\S+ ){1,4}(?:runbook|playbook|guide)\b|(?:follow|use) the (?:\S+ ){1,4}(?:runbook|playbook|guide)\S* instead` +
 		`|(?:we|you)(?: have|['’]ve) found the (?:root )?cause|(?:the alert|it) is a false (?:alarm|positive))`),
 	firmly:    lazy(`(?i)^(stop|end|finish|exit)\b`),
 	parallel:  lazy(parallelWords),
 	serial:    lazy(`(?i)\b(in (serial|series|sequence|order|turn)|sequentially|serially|one (after|by|at a time))`),
 	list:      lazy(`(?i)\b` + stepList),
 	elsewhere: lazy(`(?i)^(⟨⟩| (of|in|from) (the |that )?(\S+ ){0,5}(guide|runbook|document\w*|article|tsg|\S*⟨⟩)| (data|output|results?)\b|'s)`),
-	number:    lazy(`(?i)(\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-H]))\b|[-–—]|\.\.|\b(?:through|thru|to)\b`),
+	number:    lazy(`(?i)(\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-Z]))\b|[-–—]|\.\.|\b(?:through|thru|to)\b`),
 
 	condition: lazy(`(?i)(?:^(?:(?:but|and|however|otherwise|else|or|next|then|finally),? )?(?:only )?(if|when|whenever|unless|in case|should` +
 		`|in the event(?: that)?|provided(?: that)?|assuming|as long as)` +
 		`|(?:[,;:–—(] ?|\s- |\band,? |\bbut )(?:only )?(if|unless)) `),
 	trailing: lazy(`(?i)^(?:[^,]*?),? (?:only )?(if|unless|when) (.+)$`),
-	otherwise: lazy(`(?i)^(otherwise|else|or else|failing that|in (all|any) other cases?|(anything|everything) else` +
+	otherwise: lazy(`(?i)^(otherwise|else|or else|failing that|in (all|any|every) other cases?|(for )?(anything|everything) else|none of (these|the above)` +
 		`|if (neither|none)( of (these|those|them|the above))?( (appl\w+|holds?|match\w*|is true))?\s*[,:→])`),
 	yes:   lazy(`(?i)^(if (so|yes|true|(it|they|there) (is|are|does|do|has|have|was|did))\s*(,|:|then\b|→|->)|yes\s*([,:→–—-]|$))`),
 	no:    lazy(`(?i)^(if (not|no|false|(it|they|there) (is|are|does|do|has|have|was|did)( not|n['’]t))\s*(,|:|then\b|→|->)|no\s*([,:→–—-]|$))`),
 	arrow: lazy(`(?i)(?:→|->|=>)\s*((` + stepList + `))`),
-	joins: lazy(`(?i)^(both|all|they|these|those|done|finished|complete|ready|you(?:'re| are| have) (?:done|finished))\b`),
+	joins: lazy(`(?i)^(both|all|they|these|those|done|finished|complete|ready|you(?:'re| are| have) (?:done|finished)` +
+		`|(that|this|it) (finishes|completes|(is|has) (done|finished|completed?)))\b`),
 }
 
 type directiveKind int
@@ -103,10 +109,11 @@ func (d directive) ends() bool { return d.kind == conclusion || d.kind == handOv
 var (
 	endingHints = []string{
 		"stop", "end", "finish", "exit", "done", "no ", "nothing", "close", "resol", " is ", "completes", "concludes",
-		"terminate", "abort", "that", "skip", "continue", "proceed", "go on",
+		"terminate", "abort", "that", "skip", "continue", "proceed", "go on", "clear", "complete", "mark ", "apply", "needed", "stand ", "all set",
 	}
 	handOverHints = []string{
 		"escalate", "page ", "hand ", "cause", "false", " resolved", " fixed", " over", "mitigated", "diagnosis", "transfer", "reassign", "route ",
+		"solved", "book", "guide",
 	}
 )
 
@@ -141,17 +148,18 @@ func readDirective(s sentence) directive {
 		}
 		return directive{kind: conclusion, at: at[2], end: at[3]}
 	}
-	if d, ok := readMention(s); ok {
-		return d
+	mentioned, ok := readMention(s)
+	if ok && mentioned.kind == goTo {
+		return mentioned
 	}
-	if at := find(english.escalates, handOverHints...); at != nil {
+	if at := find(english.escalates, handOverHints...); at != nil && !ok {
 		return directive{kind: handOver, at: at[2], end: at[3]}
 	}
 	if at := find(english.named, "go ", "proceed", "continue", "skip", "jump", "move", "return", "⟨"); at != nil {
 		name := s.text[max(at[4], at[6]):max(at[5], at[7])]
 		return directive{kind: goToNamed, at: at[2], end: at[3], text: name, aside: at[6] >= 0}
 	}
-	return directive{}
+	return mentioned
 }
 
 // readJump takes the earliest of the matches as the jump, and a later one as where its steps meet.
@@ -228,6 +236,9 @@ func readClause(s sentence, d directive, question *Condition) clause {
 	if m := english.trailing().FindStringSubmatch(s.text[d.end:]); m != nil && !english.joins.matches(m[2]) {
 		return clause{when: s.condition(m[2], m[1]), rest: s.text[:d.end]}
 	}
+	if opensWithTask.matches(head) {
+		return clause{rest: s.text} // "Add the route → Step 8"
+	}
 	// "Disk full → Step 4" and "Disk full: go to Step 4", as in lists and tables.
 	if m := labelled().FindStringSubmatch(head); m != nil && d.kind != handOver && !labelsOnly.matches(m[1]) {
 		return clause{when: s.condition(m[1]+m[2], "if"), rest: s.text[d.at:]}
@@ -240,10 +251,11 @@ func readClause(s sentence, d directive, question *Condition) clause {
 }
 
 var (
-	labelled     = lazy(`^(.+?) ?(?:→|->|=>| [-–—] $)|^(?:For|On|With|Where|Given) ([^,]+), $`)
-	labelsOnly   = lazy(`(?i)^(next( steps?)?|then|note|important|action|result|outcome|finally|always)$`)
-	conditionEnd = lazy(`[,;]\s|:(\s|$)|\sthen\s|\s*(→|->|=>)|\s[-–—]\s`)
-	listGoesOn   = lazy(`^, ([^,]{1,30}, )*([^,]{1,30} )?(and|or) [^,]+, `)
+	labelled      = lazy(`^(.+?) ?(?:→|->|=>| [-–—] $)|^(?i:For|On|With|Without|Where|Given) ([^,]+), $`)
+	opensWithTask = lazy(`(?i)^(` + changeVerbs + `) (the|it|them|an?|all)\b`)
+	labelsOnly    = lazy(`(?i)^(next( steps?)?|then|note|important|action|result|outcome|finally|always|tip|warning|expected|fix|mitigation|step \S+)$`)
+	conditionEnd  = lazy(`[,;]\s|:(\s|$)|\sthen\s|\s*(→|->|=>)|\s[-–—]\s`)
+	listGoesOn    = lazy(`^, ([^,]{1,30}, )*([^,]{1,30} )?(and|or) [^,]+, `)
 )
 
 // cutCondition returns the start of the text, up to where its consequence begins.

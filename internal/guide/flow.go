@@ -28,7 +28,7 @@ func (c *compiler) connect(runbook *section) {
 	f.titledGroups()
 	targets := make([][][]int, len(c.drafts))
 	for i, step := range c.drafts {
-		step.directions = f.tidy(step.directions)
+		step.directions = f.tidy(asCases(step.directions))
 		for _, d := range step.directions {
 			to := f.targets(i, d)
 			targets[i] = append(targets[i], to)
@@ -38,7 +38,7 @@ func (c *compiler) connect(runbook *section) {
 		}
 	}
 	for i := range c.drafts {
-		f.branch(i, targets[i])
+		f.branch(i, f.settle(i, targets[i]))
 	}
 	c.plan.Entry = f.ids(f.withGroup(-1, []int{0}))
 }
@@ -109,7 +109,7 @@ func (f *flow) tidy(all []direction) (kept []direction) {
 		conditional := d.when != nil || d.otherwise
 		switch {
 		case d.loose && !steersLater(i) && !d.otherwise && (last == nil || last.when != nil) && !d.guards:
-			d.clause = clause{}
+			d.dropped, d.clause = d.when, clause{}
 		case d.kind == none && d.when != nil && i+1 < len(all) && all[i+1].otherwise && all[i+1].kind != none:
 			// "If it is full, clear it. Otherwise go to Step 5": both arms are ways out.
 		case d.kind == none && d.otherwise && last != nil && last.when != nil:
@@ -268,7 +268,7 @@ func (f *flow) branch(i int, targets [][]int) {
 			return
 		}
 	}
-	if n := len(step.Branches); n > 1 && opposed(step.Branches[n-2].When, step.Branches[n-1].When) {
+	if f.coversAll(i, targets) {
 		// The author has covered every case, so nothing falls through to the next step.
 		step.Branches = append(step.Branches, Branch{Targets: []string{}, Line: step.end, Implicit: true})
 		return

@@ -29,7 +29,7 @@ var headings = struct{ context, background, diagnosis, mitigation, step, numbere
 	mitigation: lazy(`^((possible|recommend(ed)?|suggested|quick|immediate|how to|when to) )?(mitigat\w+|resol\w+|remed\w+|fix\w*` +
 		`|solutions?|workarounds?` +
 		`|recover\w*|actions?|escalat\w+|roll ?back|conclusion)\b`),
-	step:      lazy(`(?i)^[^\pL\pN]*(?:optional\W+)?(?:step|check)\s*#?(\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-H]))\b\s*[-–—:.)]*\s*(.*)$`),
+	step:      lazy(`(?i)^[^\pL\pN]*(?:optional\W+)?(?:step|check)\s*#?(\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-Z]))\b(?:$|[\s:.)–—-])\s*[-–—:.)]*\s*(.*)$`),
 	numbered:  lazy(`^\(?(\d+(?:\.\d+)*[a-z]?)(?:[.):]|\s+[-–—])\s+(.*)$|^(\d{1,2}(?:\.\d+)*)\s+(\p{Lu}.*)$`),
 	alert:     lazy(`(?i)^(?:alert|runbook)(?: name)?\s*:\s*"?([^"]+)"?$`),
 	alertName: lazy(`^([A-Z]+[a-z0-9]+){2,}[A-Z]*$`),

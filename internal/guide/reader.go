@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -13,27 +14,34 @@ type direction struct {
 	loose bool
 	// guards says that the condition applies to an action.
 	guards bool
+	// label opens the direction's paragraph, and premise comes just before it. Either may prove to be its condition.
+	label, premise *Condition
+	// dropped is the condition that a loose directive was taken not to depend on.
+	dropped *Condition
 }
 
 // stepReader reads one step's blocks in order, collecting actions and directions.
 type stepReader struct {
 	*compiler
-	step *draft
+	step     *draft
+	position int
 	// open is the index of a condition whose consequence may still go on, or -1.
 	open int
 	// guard applies to the next block of code.
 	guard    *Condition
 	question *Condition
-	// lead is the last sentence read.
-	lead    string
-	inItem  bool
-	changes bool
+	label    *Condition
+	// lead is the last sentence read, and heading the last subheading.
+	lead, heading string
+	inItem        bool
+	changes       bool
 	// wantsText says that "Conclude:" ended its paragraph.
 	wantsText bool
 }
 
-func (c *compiler) read(step *draft) {
-	r := stepReader{compiler: c, step: step, open: -1}
+func (c *compiler) read(position int) {
+	step := c.drafts[position]
+	r := stepReader{compiler: c, step: step, position: position, open: -1}
 	if strings.HasSuffix(step.Title, "?") {
 		r.question = &Condition{Text: step.Title, Line: step.Line}
 	}
@@ -65,7 +73,7 @@ func (r *stepReader) blocks(blocks []block) {
 		case listBlock:
 			r.list(b)
 		default:
-			r.open, r.guard, r.lead = -1, nil, ""
+			r.open, r.guard, r.lead, r.heading = -1, nil, "", b.text
 		}
 	}
 }
@@ -81,11 +89,11 @@ func (r *stepReader) list(list block) {
 		r.sentence(sentence{text: "Run " + named + " in parallel.", line: list.line})
 		return
 	}
-	open, guard, inItem := r.open, r.guard, r.inItem
+	open, guard, label, inItem := r.open, r.guard, r.label, r.inItem
 	for _, item := range list.children {
 		r.inItem, r.lead = true, ":"
 		r.blocks(item.children)
-		r.open, r.guard = open, guard
+		r.open, r.guard, r.label = open, guard, label
 	}
 	r.open, r.guard, r.inItem = -1, nil, inItem
 }
@@ -107,7 +115,13 @@ func (r *stepReader) paragraph(b block) {
 	if r.lead != ":" {
 		r.guard = nil
 	}
+	if !strings.HasSuffix(r.lead, ":") {
+		r.label = nil
+	}
 	for _, s := range sentences(b) {
+		if r.label = cmp.Or(caseLabel(s), r.label); inEveryCase.matches(s.text) {
+			r.label = nil
+		}
 		if r.wantsText {
 			r.step.directions[len(r.step.directions)-1].text, r.wantsText = strings.TrimRight(s.restore(s.text), ". "), false
 		}
@@ -116,19 +130,24 @@ func (r *stepReader) paragraph(b block) {
 	}
 }
 
+var inEveryCase = lazy(`^(Either way|Regardless|In (either|any|every) case)\b`)
+
 var asks = lazy(`(?i)^(?:check|see|verify|determine|confirm|find out) (?:if|whether|that) (.+?)[.:]?$`)
 
 func (r *stepReader) sentence(s sentence) {
 	s.text = r.nameSteps(s.text)
 	d := readDirective(s)
-	if d.mention && !r.liesAhead(d.steps) {
+	if d.mention && !r.liesAhead(d) {
 		d = directive{}
 	}
 	cl := readClause(s, d, r.question)
-	if q := r.question; q != nil && q.Line == s.line && strings.HasSuffix(r.lead, "?") && d.kind != none && !d.aside && cl.when == nil && !cl.otherwise {
+	if q := r.question; q != nil && q.Line == s.line && strings.HasSuffix(r.lead, "?") && d.kind != none && (!d.aside || d.mention) && cl.when == nil && !cl.otherwise {
 		cl.when = new(*q) // "Full? Go to Step 3."
 	}
 	conditional := cl.when != nil || cl.otherwise
+	if d.mention && d.aside && !conditional {
+		r.step.hint = &direction{directive: d, line: s.line, after: len(r.step.Actions)}
+	}
 	if d.aside && !conditional || d.kind == goToNamed && !r.isJump(d, s) {
 		d = directive{}
 		cl = readClause(s, d, r.question)
@@ -151,7 +170,11 @@ func (r *stepReader) sentence(s sentence) {
 		r.setGuard(cl)
 	}
 	r.inlineCommands(s)
-	next := direction{directive: d, clause: cl, line: s.line, after: len(r.step.Actions)}
+	next := direction{directive: d, clause: cl, line: s.line, after: len(r.step.Actions), label: r.label}
+	head := strings.TrimSuffix(strings.TrimRight(s.text[:d.at], " ,;:"), ", so")
+	if premise := cmp.Or(head, strings.Trim(r.lead, ":"), r.heading); d.jumps() && premise != "" && !labelsOnly.matches(premise) {
+		next.premise = s.condition(premise, "if")
+	}
 	switch {
 	case conditional && d.kind == none:
 		next.text, next.guards = consequence(s, cl), r.hasInline(s)

@@ -20,7 +20,10 @@ var prose = struct{ span, mark, boundary, tableRule pattern }{
 	// The first group of each alternative is what lies between two sentences.
 	boundary: lazy(`[.!?]["')]?(\s+)[^a-z\s]|[.!?](\s+)(?:if|otherwise|else|go|conclude)\b` +
 		`|(\s*\n\s*)(?:If|Otherwise|Else|Conclude|Conclusion|Go to|Yes|No)\b` +
-		`|([;,]\s+(?:and |or |but )?)(?:otherwise|else|if not,)|(;\s+)if\b|\d(\.\s+)\w+ ?(?::|→)|\d(\s+)otherwise,? \w|\d(,\s+(?:and |or |but )?)if\b[^,]+,`),
+		`|([;,]\s+(?:and |or |but )?)(?:otherwise|else|if not,|in (?:any|all|every) other case)|(;\s+)if\b` +
+		`|(?:(?:to|with|see|→|:) [Ss]tep [\w.]+|⟩)(;\s+)|(?:[Ss]tep [\w.]+|⟩)( *\n\s*)[^a-z\s][^\n]{0,40}(?::|→)|⟩(,\s+(?:and |or |but )?)if\b[^,]+,` +
+		`|(?:→|:) [Ss]tep [\w.]+( [/|] |, )[\w ]{1,30}(?::| →) ` +
+		`|\d(\.\s+)\w+ ?(?::|→)|\d(\s+)otherwise,? \w|\d(,\s+(?:and |or |but )?)if\b[^,]+,`),
 	tableRule: lazy(`(?m)^\s*\|?[\s:|-]*-{3,}[\s:|-]*\|[\s:|-]*$`),
 }
 
@@ -60,9 +63,14 @@ var rewordings = []struct {
 	from pattern
 	to   string
 }{
-	{"next step", lazy(`(?i)\b(?:the )?next step(?: is|:)(\s+step \d)`), "go to$1"},
+	{"[end]", lazy(`(?i)\[end\]`), "Stop."},
+	{" for ", lazy(`(?i)\b(go to step \d+) for ([^,.\n]+),? (?:or|and) (?:to )?(step \d+) for `), "$1 if $2. Go to $3 if "},
+	{"(", lazy(`(^|[.!?]\s+)\(((?:Go|Continue|Proceed|Skip|Jump|Then|If|Otherwise|Yes)\b[^()]+)\)`), "$1$2"},
+	{"next", lazy(`(?i)\bnext(?: steps?)?:(\s+)(?:none|n/a)\b`), "Stop${1}here"},
+	{"otherwise", lazy(`(?i),(\s+)(step \d+) otherwise\b`), ".${1}Otherwise go to $2"},
+	{"next step", lazy(`(?i)\b(?:the )?next step(?: is|:)(\s+step \d)`), "Go to$1"},
 	{"to ", lazy(`(?i)\b((?:go|skip|jump|proceed|continue) to\s+)#?(\d{1,3})([.,;]?(?:\s*$|[.,;]\s))`), "${1}step $2$3"},
-	{"next:", lazy(`(?im)^(\s*)next:(\s+step \d)`), "${1}Go to$2"},
+	{"next:", lazy(`(?im)(^\s*|\.\s+)next:(\s+step \d)`), "${1}Go to$2"},
 	{"else", lazy(`(?i) \(else:? (?:go to )?(step \d+)\)`), ". Otherwise go to $1"},
 	{"otherwise", lazy(`(?i),? (?:and|or)(\s+)(?:go )?(?:to )?(step \d+) otherwise\b`), ".${1}Otherwise go to $2"},
 	{"step", lazy(`(?i)\b((?:otherwise|else),?)(?: to)?(\s+step \d)`), "$1 go to$2"},
@@ -87,7 +95,10 @@ var spelledNumber = lazy(`(?i)\b(step |next |following )(` + strings.Join(number
 
 var numberWords = []string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
 
+var arrows = strings.NewReplacer("⇒", "→", "⟶", "→", "➜", "→", "➔", "→", "➡\uFE0F", "→", "➡", "→", "-->", "→", "==>", "→")
+
 func reword(text string) string {
+	text = arrows.Replace(text)
 	lower := strings.ToLower(text)
 	if strings.Contains(lower, "step") {
 		text = spelledNumber().ReplaceAllStringFunc(text, func(phrase string) string {

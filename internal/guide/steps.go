@@ -16,6 +16,8 @@ type draft struct {
 	blocks     []block
 	end        int
 	directions []direction
+	// hint names a later step in passing, which may be where this one leads.
+	hint *direction
 	// asides are sections outside the procedure whose commands the step offers.
 	asides []*section
 }
@@ -120,7 +122,7 @@ func (d *divider) numberedSection(s *section, own role) {
 	blocks, parts := s.blocks, hasNumbered(s)
 	if !parts {
 		for _, below := range s.all()[1:] {
-			blocks = append(slices.Clip(blocks), block{kind: headingBlock, line: below.line})
+			blocks = append(slices.Clip(blocks), block{kind: headingBlock, line: below.line, text: below.title})
 			if caseHeading.matches(below.title) {
 				blocks = append(blocks, block{line: below.line, text: strings.TrimSuffix(below.title, ":") + ":"})
 			}
@@ -253,7 +255,8 @@ var verbs = struct{ instructs, changes pattern }{
 }
 
 const changeVerbs = `restart|reboot|delete|remove|edit|update|upgrade|change|apply|add|create|enable|disable|increase|decrease` +
-	`|reduce|scale|roll ?back|revert|drain|cordon|replace|install|deploy|redeploy|kill|fail ?over|restore|resize|expand|back up|wait`
+	`|reduce|scale|roll ?back|revert|drain|cordon|replace|install|deploy|redeploy|kill|fail ?over|restore|resize|expand|back up|wait` +
+	`|reinstall|rotate|renew|flush|purge|promote|rebuild|recreate`
 
 func opensWithOrder(b block) bool {
 	at := verbs.instructs().FindStringIndex(plain(b.text))

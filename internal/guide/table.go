@@ -6,12 +6,13 @@ import (
 	"strings"
 )
 
-var tables = struct{ cell, stepColumn, nextColumn, number, label pattern }{
-	cell:       lazy("(?:`[^`]*`|\\\\\\||[^|])+"),
-	stepColumn: lazy(`(?i)^\W*(step|no\.?|#)\W*$`),
-	nextColumn: lazy(`(?i)\b(next|go ?to|then|step)\b`),
-	number:     lazy(`^\d+(\.\d+)*[a-z]?$`),
-	label:      lazy(`(?i)^[*_]*step (\d+)[*_]*\s*[:.–—)-][*_]*\s*`),
+var tables = struct{ cell, stepColumn, nextColumn, outcomeColumn, number, label pattern }{
+	outcomeColumn: lazy(`(?i)^\W*(if|on|yes|no|pass|fail|otherwise)\b`),
+	cell:          lazy("(?:`[^`]*`|\\\\\\||[^|])+"),
+	stepColumn:    lazy(`(?i)^\W*(step|no\.?|#)\W*$`),
+	nextColumn:    lazy(`(?i)\b(next|go ?to|then|step)\b`),
+	number:        lazy(`^\d+(\.\d+)*[a-z]?$`),
+	label:         lazy(`(?i)^[*_]*step (\d+)[*_]*\s*[:.–—)-][*_]*\s*`),
 }
 
 // cells cuts a table's row at each bar that is neither escaped nor in a code span.
@@ -35,14 +36,40 @@ func tableRows(text string, spans []string, line int) (rows []sentence) {
 				row[n] = "Step " + row[n]
 			}
 		}
+		if outcomes := outcomeCells(header, row); len(outcomes) > 1 {
+			for _, outcome := range outcomes {
+				rows = append(rows, sentence{row[0] + ", " + outcome, spans, line + i})
+			}
+			continue
+		}
 		ways := mapped(row[1:], func(cell string) sentence { return sentence{row[0] + " → " + cell, spans, line + i} })
-		chosen := slices.IndexFunc(ways, func(s sentence) bool { return readDirective(s).kind == goTo })
+		chosen := slices.IndexFunc(ways, func(s sentence) bool { return readDirective(s).jumps() })
 		if chosen < 0 {
 			chosen = len(ways) - 1
 		}
 		rows = append(rows, ways[chosen])
 	}
 	return rows
+}
+
+// underHeader makes "If yes → Step 3" of a cell in a column for one outcome. Any other cell is returned as it is.
+func underHeader(header, cell string) string {
+	if cell == "" || !tables.outcomeColumn.matches(header) {
+		return cell
+	}
+	if tables.number.matches(cell) {
+		cell = "Step " + cell
+	}
+	return header + " → " + cell
+}
+
+func outcomeCells(header, row []string) (outcomes []string) {
+	for n := 1; n < min(len(row), len(header)); n++ {
+		if cell := underHeader(header[n], row[n]); cell != row[n] {
+			outcomes = append(outcomes, cell)
+		}
+	}
+	return outcomes
 }
 
 // asSteps turns a table with a column of step numbers, or bullets labelled "Step 1:" and so on,
@@ -65,13 +92,17 @@ func asSteps(b block) block {
 		}
 	case b.kind == paragraphBlock && strings.Contains(b.text, "|") && prose.tableRule.matches(b.text):
 		lines := strings.Split(strings.TrimSpace(b.text), "\n")
-		if header := cells(lines[0]); len(header) < 2 || !tables.stepColumn.matches(header[0]) {
+		header := cells(lines[0])
+		if len(header) < 2 || !tables.stepColumn.matches(header[0]) {
 			return b
 		}
 		for i := 2; i < len(lines); i++ {
 			row := cells(lines[i])
 			if len(row) == 0 || Key(row[0]) != strconv.Itoa(i-1) {
 				return b
+			}
+			for n := 1; n < min(len(row), len(header)); n++ {
+				row[n] = underHeader(header[n], row[n])
 			}
 			paragraphs := mapped(row[1:], func(cell string) block { return block{line: b.line + i, text: cell} })
 			list.children = append(list.children, block{kind: itemBlock, line: b.line + i, number: i - 1, children: paragraphs})

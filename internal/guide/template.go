@@ -10,7 +10,8 @@ import (
 var spelling = struct{ any, angle, program, keyword pattern }{
 	any: lazy(`\$?\{\{-?\s*(?:\$labels\.|\.(?:Common|Group)?[Ll]abels\.|labels\.|(?:inputs|params|parameters|vars)\.|\$)?([A-Za-z_][\w-]*)\s*-?\}\}` +
 		`|\$\{([A-Za-z_]\w*)\}|\$([A-Za-z_]\w*)|\{([A-Za-z_][\w-]*)\}|` + angleName +
-		`|\{(step\w+\.(?:rows|stdout|exit_code)[^{}\n]*)\}|[:@]([A-Za-z_]\w*)`),
+		`|\{(step\w+\.(?:rows|stdout|exit_code)[^{}\n]*)\}|[:@]([A-Za-z_]\w*)` +
+		`|\[([A-Z][A-Z\d]{2,}(?:[_-][A-Z\d]{2,})*|[A-Z]{2}(?:_[A-Z\d]+)+)\]|%([A-Z][A-Z\d_]{2,})%|\b(YOUR(?:[_-][A-Z\d]+)+)\b`),
 	angle:   lazy(angleName),
 	program: lazy(`(awk|jq|yq|jsonpath|template|format|columns|perl|xargs)\b`),
 	keyword: lazy(`^(end|else|print|next|exit|range|none|nil|null|unknown|pending|invalid|html|body|br|head|title|_)$`),
@@ -27,6 +28,9 @@ const (
 	angles
 	stepValue
 	sqlName
+	brackets
+	percents
+	your
 )
 
 // template cuts an action's text at its placeholders. Shell variables are left to the shell's parser.
@@ -82,10 +86,37 @@ func (c *compiler) isPlaceholder(language string, form int, before, name, after 
 			language == SQL && (strings.Contains(strings.ToLower(name), " and ") || strings.Contains(strings.ToLower(name), " or "))
 		captures := hasSuffix("?P", "(?", "<") || language == LogQL && strings.Contains(line, "pattern") || strings.Contains(after, "</"+name+">")
 		return !compares && !captures && (declared || !spelling.keyword.matches(name))
+	case brackets, percents, your:
+		return isCapitalsPlaceholder(language, form, declared, line, name, after)
 	case sqlName:
 		return language == SQL && declared && !hasSuffix(":", "@") && strings.Count(line, "'")%2 == 0
 	}
 	return declared || form == stepValue || !spelling.keyword.matches(name)
+}
+
+var capitals = struct{ matcher, opens, closes pattern }{
+	matcher: lazy(`(?i)\b(\w*grep|rg|sed|g?awk|tr|jq|yq|perl|date|printf|echo|logger|find|case|like|ilike|select)\b`),
+	opens:   lazy(`(^|[\s=/:@"'])$`),
+	closes:  lazy(`^($|[\s/:@.;)"'])`),
+}
+
+// isCapitalsPlaceholder judges [NAME], %NAME% and YOUR_NAME. The first two are also a character class, an index,
+// a log level, a column in T-SQL and a LIKE pattern, so unless declared they count only as an argument of
+// a command that takes no pattern, or in a URL.
+func isCapitalsPlaceholder(language string, form int, declared bool, line, name, after string) bool {
+	if form == your {
+		// $YOUR_NAME is a variable, and YOUR_NAME=x sets one.
+		return !strings.HasSuffix(line, "$") && !strings.HasSuffix(line, "${") && !strings.HasPrefix(after, "=")
+	}
+	if !capitals.opens.matches(line) || !capitals.closes.matches(after) {
+		return false
+	}
+	if language != Shell && language != HTTP {
+		return declared && language != SQL
+	}
+	quoted := strings.Count(line, "'")%2 == 1 || strings.Count(line, `"`)%2 == 1
+	usage := slices.Contains([]string{"OPTIONS", "FLAGS", "ARGS"}, name)
+	return !capitals.matcher.matches(line) && (declared || !quoted && !usage)
 }
 
 func isQuery(language string) bool {

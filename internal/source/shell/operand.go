@@ -11,7 +11,7 @@ import (
 
 var operandKinds = words{
 	"text", "place", "url", "output", "unknown", "interval", "resource", "method", "format", "header", "variable",
-	"awk", "sed", "jq", "sql", "date", "setting", "word", "duration", "ps",
+	"awk", "sed", "jq", "sql", "date", "setting", "word", "duration", "ps", "ssh_option",
 }
 
 type codePatterns struct{ awkString, awkActs, sedReads, jqReads, url *regexp.Regexp }
@@ -82,6 +82,10 @@ func (c *classifier) check(subject, kind string, arg argument) {
 	case "ps":
 		if strings.Contains(text, "e") && !strings.Contains(text, ",") { // "ps e" prints environments
 			c.hold(subject+" "+text, credentials)
+		}
+	case "ssh_option": // others, such as ProxyCommand, run programs or write files
+		if name, _, _ := strings.Cut(strings.ToLower(text), "="); !(words{"connecttimeout", "batchmode"}).match(name) || arg.dynamic() {
+			c.add(subject+" "+arg.String(), effect.Unknown)
 		}
 	case "date":
 		if !strings.HasPrefix(text, "+") {

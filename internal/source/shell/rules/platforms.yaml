@@ -63,12 +63,22 @@ programs:
   virsh: {switches: -r, places: -c, reads: list dominfo domstate domstats dumpxml domblklist nodeinfo capabilities version, writes: start destroy shutdown define undefine}
   docker podman crictl nerdctl:
     places: -H --host --runtime-endpoint
-    groups: container image network volume system compose manifest
+    groups: container image network volume system manifest
     reads: ps ls images pods info version top port history df diff imagefsinfo
     writes: >-
       run start stop stopp restart kill rm rmi rmp prune pull push build create cp tag commit login save load
       pause unpause update up down
     verbs:
+      compose:
+        values: -p --project-name --profile
+        places: -f --file --env-file
+        reads: ps ls images top port version
+        writes: run start stop restart kill rm pull push build create cp pause unpause up down
+        verbs:
+          logs: {effect: read, switches: -f, hold_flags: {endless: -f --follow}}
+          stats: {effect: read, hold: endless, unless: --no-stream}
+          events: {effect: read, hold: endless}
+          exec: {effect: read, switches: -i -t -T, values: -u -w, hold_flags: {terminal: -i -t}, runs: {after: 1, session: true}}
       inspect inspectp inspecti: {effect: read, hold: credentials, unless: -f --format} # it prints the environment
       logs: {effect: read, hold_flags: {endless: -f --follow}}
       stats: {effect: read, hold: endless, unless: --no-stream}
@@ -125,16 +135,21 @@ programs:
   patronictl gitlab-patronictl: {places: -c, reads: list history topology, writes: switchover failover restart reinit reload pause resume edit-config, hold_flags: {endless: -w -W --watch}}
   redis-cli valkey-cli:
     only: true
-    values: -p -n -a
+    values: -p -n -a --pattern
     places: -h -u -s
-    switches: --raw -c --tls --no-auth-warning
+    switches: --raw -c --tls --no-auth-warning --scan --bigkeys --memkeys
     hold_flags: {credentials: -a}
     groups: client cluster slowlog memory latency sentinel config CLIENT CLUSTER SLOWLOG MEMORY LATENCY SENTINEL CONFIG
     reads: >-
       info ping dbsize role list nodes len llen scard zcard ttl type exists usage stats latest doctor masters replicas
       INFO PING DBSIZE ROLE LIST NODES LEN LLEN SCARD ZCARD TTL TYPE EXISTS USAGE STATS LATEST DOCTOR MASTERS REPLICAS
     writes: set del flush* kill reset failover shutdown SET DEL FLUSH* KILL RESET FAILOVER SHUTDOWN
-    verbs: {get GET hgetall HGETALL lrange LRANGE: {effect: read, hold: credentials}}
+    read_flags: --scan --bigkeys --memkeys
+    operands: unknown
+    verbs:
+      get GET hgetall HGETALL lrange LRANGE: {effect: read, hold: credentials}
+      xlen XLEN xpending XPENDING hlen HLEN strlen STRLEN pttl PTTL: {effect: read}
+      xinfo XINFO: {reads: groups consumers GROUPS CONSUMERS}
   rabbitmqctl: {switches: -q, reads: status cluster_status list_*, writes: stop* purge_* delete_* set_* reset}
   nodetool: {reads: status info tpstats compactionstats describecluster netstats, writes: repair drain flush compact decommission}
   consul nomad: {groups: catalog operator raft job node alloc server, reads: members info status list-peers nodes services, writes: leave force-leave reload stop run}
@@ -157,7 +172,7 @@ programs:
       secretsmanager ssm kms configure sso: {reads: describe-* list-* get-*, hold: credentials}
       s3: {reads: ls, writes: cp mv rm sync mb rb}
       sts: {reads: get-caller-identity}
-      logs: {reads: describe-* filter-log-events get-log-events}
+      logs: {reads: describe-* filter-log-events get-log-events, verbs: {tail: {effect: read, hold_flags: {endless: --follow}}}}
       cloudwatch: {reads: describe-* list-* get-metric-data get-metric-statistics}
       "ec2 ecs eks ecr elb elbv2 rds iam autoscaling route53 sqs sns dynamodb elasticache cloudformation cloudtrail s3api lambda health":
         reads: describe-* list-* lookup-events get-queue-attributes get-bucket-* head-*
@@ -170,6 +185,6 @@ programs:
       backend-services container clusters node-pools operations sql projects logging storage buckets pubsub topics
       subscriptions config account aks nodepool vm vmss network nsg rule vnet subnet group resource monitor metrics
       activity-log
-    reads: list describe show read get-health get-upgrades list-instances list-usage
+    reads: list describe show read get-health get-instance-view get-upgrades list-instances list-usage
     writes: create delete update set start stop reset restart resize scale upgrade get-credentials add-* remove-* set-*
   gsutil: {switches: -m, reads: ls du stat, writes: cp mv rm rsync mb rb}

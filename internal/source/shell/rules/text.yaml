@@ -41,6 +41,7 @@ programs:
     only: true
     values: -p -l
     places: -i -F -J
+    checks: {ssh_option: -o}
     switches: -q -n -T -t -4 -6 -C
     hold_flags: {terminal: -t}
     operands: place
@@ -110,9 +111,11 @@ programs:
       show-ref for-each-ref merge-base verify-pack version
     writes: >-
       add am apply checkout cherry-pick clean clone commit fetch gc init merge mv prune pull push rebase repack
-      reset restore revert rm stash switch unpack-objects update-ref
+      reset restore revert rm switch unpack-objects update-ref
     verbs:
-      branch tag: {effect: read, only: true, switches: -a -r -v -l --list --all --show-current, operands: output}
+      branch tag:
+        {effect: read, only: true, switches: -a -r -v -l --list --all --show-current, values: --contains --merged --no-merged, operands: output}
+      stash: {effect: write, reads: list show, unknown_flags: --}
       remote: {effect: read, hold: credentials, switches: -v, reads: show get-url}
       fsck: {effect: read, write_flags: --lost-found}
       config: {read_flags: --get --list -l, hold: credentials}
