@@ -32,6 +32,7 @@ func TestDirectionsInOneArmOfAFork(t *testing.T) {
 			"Clear it, then verify in Step 5.", "Clear it and go to #5.", "Clear it. On to Step 5.", "After clearing it, go to Step 5.",
 			"Clear it. Either way, go to Step 5.", "**Action:** clear it and go to Step 5.",
 			"Clear it and wait. Once it is back, go to Step 5.", "Clear it.\n\n**Next:** [Verify](#step-5-verify)", "Clear it and rejoin at Step 5.",
+			"Clear it; afterwards skip to step 5.",
 		},
 		"2>4 2>5": {
 			"- Leak ⇒ Step 4\n- No leak ⇒ Step 5", "**Pass:** Step 5\n**Fail:** Step 4", "Leaking? Yes → #4. No → #5.",
@@ -51,10 +52,12 @@ func TestDirectionsInOneArmOfAFork(t *testing.T) {
 			"If it leaks, go to [Check for leaks](#step-4-check-for-leaks), and if not, to [Verify](#step-5-verify).",
 			"#### Leak\nGo to Step 4.\n#### Cache\nGo to Step 5.",
 		},
+		"2>3 2>5": {"Step 3 only applies if it is corrupt; otherwise go to Step 5."},
 		"2>end": {
 			"Tell them. Nothing else needs to be done.", "Revert it and mark the incident as mitigated.", "This completes the procedure.",
 			"Clear it.\n\n**Next step:** none.", "Clear it. All done.", "Clear it. Issue resolved.", "The rest of this guide does not apply.",
 			"Clear it. **End of runbook.**", "Switch to the database runbook.", "Clear it. The runbook ends here.", "Clear it. [END]",
+			"Link the outage and finish the TSG.",
 		},
 		"2>end 2>5": {
 			"- Green: the alert is stale. Done.\n- Red: go to Step 5.", "If it is empty, the issue has resolved itself. If not, go to Step 5.",

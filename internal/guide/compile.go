@@ -182,7 +182,7 @@ func (c *compiler) checkNumbers() {
 	}
 }
 
-var mayNameSection = lazy(`(?i)\b(go|proceed|continue|skip|jump|move)\b[^.]{0,20}\b(to|with)\b|\]\(#|\bsee |→|->`)
+var mayNameSection = lazy(`(?i)\b(go|proceed|continue|skip|jump|move)\b[^.]{0,20}\b(to|with)\b|\]\(#|→|->`)
 
 func (c *compiler) findNamedJumps() {
 	c.titles = map[string]bool{}

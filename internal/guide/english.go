@@ -9,7 +9,7 @@ import (
 const (
 	// clauseStart keeps "do not proceed to step 3" and "before you go to step 3" from being jumps.
 	clauseStart = `(?i)(?:^|[,:;(—–→⟧]\s*|[-=]>\s*|\s-\s|\b(?:then|and|so|otherwise|else)\s+)` +
-		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|(?:it is|it['’]s) (?:safe|best|fine|ok) to` +
+		`(?:(?:then|please|now|just|simply|also|instead|immediately|next,?|finally,?|afterwards,?|(?:it is|it['’]s) (?:safe|best|fine|ok) to` +
 		`|(?:you|we)(?:['’]ll| will)? (?:can|should|may|must|need to|want to|have to)(?: safely| now)?)\s+)*`
 	stepNumber = `#?(?:\d+(?:\.\d+)*[a-z]?|\b(?-i:[A-Z]))\b(?:⟨[^⟩]*⟩)?(?: \([^()]*\))?`
 	stepList   = `steps? ?` + stepNumber + `(?:(?:\s*[-–—&+/]\s*|\.\.|,? (?:and|through|thru|to) |, )(?:steps? )?` + stepNumber + `)*`
@@ -33,8 +33,7 @@ var english = struct {
 	next: lazy(clauseStart + `(` + goVerb + ` (?:to|with) the (?:(?:next|following|remaining) (?:step|section|check)|steps? below)` +
 		`|(?:continue|proceed|carry on|move on|go on|keep going)(?: below)?[.!]?$)`),
 	concludes: lazy(clauseStart + `((?:conclude(?: that| with)?\b\s*[:,—–-]?|(?:conclusion|verdict)\s*:)\s*(.*))`),
-	stops: lazy(clauseStart + `((?:stop|end|finish|(?:stop|end|finish|exit|terminate|abort)(?: here| now| there| (?:the |this )?(?:investigation|guide|runbook` +
-		`|troubleshooting|procedure))+)` +
+	stops: lazy(clauseStart + `((?:stop|end|finish|(?:stop|end|finish|exit|terminate|abort)(?: here| now| there| (?:the |this )?` + theGuide + `)+)` +
 		`\s*(?:[.!:;,—–]|$| - | and )|stop here\b|(?:you|we)(?:'re|’re| are) (?:all )?(?:done|finished|all set)|(?:all )?(?:done|clear|finished|resolved)[.!]?$` +
 		`|no (?:further |more )?(?:action|investigation|steps?) (?:is |are )?(?:needed|required|necessary)|(?:there(?: is|['’]s) )?nothing (?:more ` +
 		`|else |further )?(?:to (?:do|fix|investigate)|is (?:needed|required)|needs (?:doing|to be done))|that(?:['’]s| is) (?:it|all)[.!]?$|go no further` +

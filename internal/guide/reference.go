@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // The ways of naming a step other than "go to step 3".
@@ -37,7 +38,7 @@ func (r *stepReader) nameSteps(text string) string {
 		}
 		return m[1] + "step " + strings.Join(m[2:], "")
 	}
-	if strings.ContainsAny(text, "0123456789") {
+	if hasLoneNumber(text) {
 		replace(reference.noun, " ", numbered)
 		replace(reference.bare, " ", numbered)
 		replace(reference.pointed, " ", func(m []string) string {
@@ -59,6 +60,16 @@ func (r *stepReader) nameSteps(text string) string {
 		return numbered([]string{"", "to ", number})
 	})
 	return r.nameNextSteps(r.nameSection(text))
+}
+
+// hasLoneNumber is a quick test for a word that starts as the number of a step does.
+func hasLoneNumber(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if text[i] >= '0' && text[i] <= '9' && (strings.IndexByte(" #>", text[i-1]) >= 0 || text[i-1] >= utf8.RuneSelf && !strings.HasSuffix(text[:i], "⟦")) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayHoldTitle is a quick test of whether a title ends the text or stands before "section" or "below".

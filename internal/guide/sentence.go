@@ -63,6 +63,7 @@ var rewordings = []struct {
 	from pattern
 	to   string
 }{
+	{"only", lazy(`(?i)\b(step \d+) (?:only applies|applies only|is only needed|is needed only) if ([^.;\n]+)`), "If $2, go to $1"},
 	{"[end]", lazy(`(?i)\[end\]`), "Stop."},
 	{" for ", lazy(`(?i)\b(go to step \d+) for ([^,.\n]+),? (?:or|and) (?:to )?(step \d+) for `), "$1 if $2. Go to $3 if "},
 	{"(", lazy(`(^|[.!?]\s+)\(((?:Go|Continue|Proceed|Skip|Jump|Then|If|Otherwise|Yes)\b[^()]+)\)`), "$1$2"},
