@@ -86,6 +86,7 @@ func (s *Source) search(ctx context.Context, call remote.Call, request source.Re
 	if paged {
 		// Offsets stop at 10,000, so pages follow one another by search_after.
 		body["size"], body["sort"] = min(pageSize, limit+1), s.order(body["sort"])
+		call.Path += "?preference=inquest" // every page from the same replicas, whose _doc numbers differ
 	}
 	for call.Method = http.MethodPost; ; {
 		if call.Body, err = json.Marshal(body); err != nil {
@@ -106,7 +107,16 @@ func (s *Source) search(ctx context.Context, call remote.Call, request source.Re
 			result.Cut(limit)
 			return result, nil
 		}
-		body["search_after"] = json.RawMessage(answer.Get(fmt.Sprintf("hits.hits.%d.sort", count-1)).Raw)
+		// Hits of different shards can tie even on _doc, so the last tie of a page is left to the next.
+		keys := answer.Get("hits.hits.#.sort").Array()
+		whole := len(keys)
+		for whole > 0 && keys[whole-1].Raw == keys[len(keys)-1].Raw {
+			whole--
+		}
+		if whole == 0 {
+			return source.Result{}, errors.New("the server's hits carry no order to page by; give the search a size")
+		}
+		result.Rows, body["search_after"] = result.Rows[:before+whole], json.RawMessage(keys[whole-1].Raw)
 	}
 }
 
