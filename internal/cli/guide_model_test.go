@@ -7,12 +7,16 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/inquest-dev/inquest/internal/guide/executor"
 	"github.com/inquest-dev/inquest/internal/model"
 	"github.com/inquest-dev/inquest/internal/model/modeltest"
 )
 
 func TestGuidesWithAModel(t *testing.T) {
 	settings := modeltest.Serve(t, func(m []model.Message) any {
+		if strings.Contains(m[1].Content, executor.Opposite) {
+			return `{"result": "step1", "quote": "95", "reason": "95 is above 90", "answer": "no"}`
+		}
 		for field, reply := range map[string]string{
 			`{"expression"`: `{"expression": "int(stdout) > 90"}`,
 			`{"parameters"`: `{"parameters": []}`,

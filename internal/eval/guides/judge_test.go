@@ -34,7 +34,7 @@ func TestJudge(t *testing.T) {
 	for _, m := range methods {
 		got = append(got, fmt.Sprint(m.Succeeded, m.Wrong, m.Undecided, m.Usage.Calls, m.Compiling.Calls))
 	}
-	if want := "0 0 3 0 0|1 2 0 3 0|3 0 0 0 4|1 2 0 6 0"; err != nil || strings.Join(got, "|") != want {
+	if want := "0 0 3 0 0|0 0 3 12 0|3 0 0 0 4|1 2 0 6 0"; err != nil || strings.Join(got, "|") != want {
 		t.Errorf("got %q, %v; want %s", got, err, want)
 	}
 }

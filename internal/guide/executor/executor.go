@@ -78,6 +78,9 @@ func Judge(ctx context.Context, job *model.Job, brief Brief) (Judgment, error) {
 		case r.Answer == "unknown":
 			return Judgment{}, ErrUndecided
 		case r.Answer != "analyse":
+			if err := j.crossExamine(ctx, job, r.Answer); err != nil {
+				return Judgment{}, err
+			}
 			cited := j.view(r.Result)
 			return Judgment{r.Answer == "yes", r.Reason, r.Result, r.Quote, cited.script}, nil
 		}
@@ -90,6 +93,21 @@ type judge struct {
 	views []view
 	// share is the tokens that each result may take.
 	share int
+}
+
+// Opposite introduces a condition that is put to the model the other way round.
+const Opposite = "It is NOT true that "
+
+// crossExamine asks the opposite question. A weak model leans to one answer
+// whatever is asked, and then gives the same one to both.
+func (j *judge) crossExamine(ctx context.Context, job *model.Job, answer string) error {
+	opposite := *j
+	opposite.Condition = Opposite + j.Condition
+	r, err := model.Ask(ctx, job, opposite.prompt(false), opposite.check)
+	if err == nil && (r.Answer == answer || r.Answer == "unknown") {
+		return fmt.Errorf("%w: it did not keep to its answer when asked the opposite", ErrUndecided)
+	}
+	return err
 }
 
 func (j *judge) view(name string) view {
