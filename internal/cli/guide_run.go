@@ -41,12 +41,8 @@ func guideRunCommand(a *app) *cobra.Command {
 			"  inquest guide run --resume k3x7q2mwpa --approve 9f2c41d07b --answer 3:1=yes",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("concurrency") {
-				a.config.Guides.Concurrency = f.concurrency
-			}
-			if cmd.Flags().Changed("timeout") {
-				a.config.Guides.Timeout = f.timeout
-			}
+			overrideIfSet(cmd, "concurrency", &a.config.Guides.Concurrency, f.concurrency)
+			overrideIfSet(cmd, "timeout", &a.config.Guides.Timeout, f.timeout)
 			if err := a.config.Guides.Validate(); err != nil {
 				return badInput(err)
 			}

@@ -47,7 +47,7 @@ func (s *scene) portion(cause, effect *observe.Observation) float64 {
 		}
 	}
 	// With nothing to count, a fainter anomaly below is no excuse for a plain one above.
-	return unknownPortion * between(cause.Strength-effect.Strength, -0.35, 0)
+	return unknownPortion * observe.Between(cause.Strength-effect.Strength, -0.35, 0)
 }
 
 func (s *scene) delayPortion(cause, effect *observe.Observation) float64 {
@@ -94,11 +94,11 @@ func (s *scene) burden(o *observe.Observation) (float64, bool) {
 func (s *scene) reachOfHarm(o *observe.Observation) float64 {
 	reach := 1.0
 	if own, known := s.burden(o); known && s.heaviest[o.Harm] > 0 {
-		reach = between(own/s.heaviest[o.Harm], 0, 0.7)
+		reach = observe.Between(own/s.heaviest[o.Harm], 0, 0.7)
 	}
 	if len(s.Alert.Components) > 0 {
 		if calls, known := s.callsPerRequest(o.Component, s.Alert.Components[0]); known {
-			reach *= between(calls, 0, 0.03)
+			reach *= observe.Between(calls, 0, 0.03)
 		}
 	}
 	return reach

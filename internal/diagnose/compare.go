@@ -36,12 +36,12 @@ var comparisons = map[string]comparison{
 
 // strong: any clear-cut anomaly of that kind would do it.
 func strong(_ *scene, cause, _ *observe.Observation) float64 {
-	return sure * between(cause.Strength, 0.45, 0.85)
+	return sure * observe.Between(cause.Strength, 0.45, 0.85)
 }
 
 // stronger: the two can drive each other, so the plainer anomaly is taken for the cause.
 func stronger(_ *scene, cause, effect *observe.Observation) float64 {
-	return cause.Strength * between(cause.Strength-effect.Strength, -0.2, 0)
+	return cause.Strength * observe.Between(cause.Strength-effect.Strength, -0.2, 0)
 }
 
 // proportional: work grows with what asks for it. Queues make the effect grow
@@ -50,7 +50,7 @@ func proportional(_ *scene, cause, effect *observe.Observation) float64 {
 	// Past this a factor says only that the baseline was near zero.
 	const mostTelling = 50
 	share := math.Log(cause.Factor) / math.Log(min(max(effect.Factor, 1.5), mostTelling))
-	return sure * between(cause.Strength, 0.3, 0.6) * between(share, 0.2, 0.55)
+	return sure * observe.Between(cause.Strength, 0.3, 0.6) * observe.Between(share, 0.2, 0.55)
 }
 
 // byCount compares things that come one for one, such as sockets and descriptors.
@@ -58,12 +58,12 @@ func byCount(cause, effect *observe.Observation, low, high float64) float64 {
 	if cause.IsShare() || effect.IsShare() || effect.Added() == 0 {
 		return 0
 	}
-	return cause.Strength * between(cause.Added()/effect.Added(), low, high)
+	return cause.Strength * observe.Between(cause.Added()/effect.Added(), low, high)
 }
 
 // outgrows: the cause multiplied far more than the effect did.
 func outgrows(_ *scene, cause, effect *observe.Observation) float64 {
-	return cause.Strength * between(cause.Factor/max(effect.Factor, 1), 1.5, 4)
+	return cause.Strength * observe.Between(cause.Factor/max(effect.Factor, 1), 1.5, 4)
 }
 
 // bulk: moving or filling very many bytes takes CPU, whereas a busy loop needs
@@ -77,7 +77,7 @@ func bulk(_ *scene, cause, effect *observe.Observation) float64 {
 	if effect.Fullness > 0 || cause.Added() < least || cause.Factor < factor || lag(cause, effect) < -simultaneous {
 		return 0
 	}
-	return sure * between(cause.Strength, 0.2, 0.55)
+	return sure * observe.Between(cause.Strength, 0.2, 0.55)
 }
 
 // multiplied: use grew severalfold. That slows requests well short of the limit
@@ -87,7 +87,7 @@ func multiplied(_ *scene, cause, effect *observe.Observation) float64 {
 	if cause.Fullness < leastTelling || lag(cause, effect) < -simultaneous {
 		return 0
 	}
-	return sure * between(cause.Strength, 0.2, 0.4) * between(cause.Factor, 2.5, 6)
+	return sure * observe.Between(cause.Strength, 0.2, 0.4) * observe.Between(cause.Factor, 2.5, 6)
 }
 
 // cached: files pass through the page cache, which counts as a container's
@@ -102,7 +102,7 @@ func cached(s *scene, cause, effect *observe.Observation) float64 {
 	if cause.Added() < max(leastBytes, effect.Added()/fillSeconds) || cause.Factor < leastFactor || lag(cause, effect) < 0 {
 		return 0
 	}
-	return sure * between(cause.Strength, 0.2, 0.55)
+	return sure * observe.Between(cause.Strength, 0.2, 0.55)
 }
 
 // paging: as stronger, unless the memory is only the cache of that I/O.
@@ -153,17 +153,15 @@ func justBefore(_ *scene, cause, effect *observe.Observation) float64 {
 	if delay < -30*time.Second {
 		return 0
 	}
-	return cause.Weight * (1 - between(delay.Minutes(), 5, 30))
+	return cause.Weight * (1 - observe.Between(delay.Minutes(), 5, 30))
 }
 
 // accounts: a dependency explains its caller if it adds enough delay, or fails
 // enough requests, and began to at about the same time.
 func accounts(s *scene, cause, effect *observe.Observation) float64 {
-	degree := sure * between(cause.Strength, 0.25, 0.65) * between(s.portion(cause, effect), 0.08, 0.35)
+	degree := sure * observe.Between(cause.Strength, 0.25, 0.65) * observe.Between(s.portion(cause, effect), 0.08, 0.35)
 	if delay := lag(cause, effect); delay < -simultaneous || delay > simultaneous && !buildsUp(cause) {
 		degree /= 2
 	}
 	return degree
 }
-
-func between(x, low, high float64) float64 { return min(1, max(0, (x-low)/(high-low))) }

@@ -58,7 +58,7 @@ func (q *Inquiry) assess(t *task) outcome {
 	result := checks[t.spec().Check](q.scene, c, t.spec())
 	// What is said of an anomaly is only as sure as the anomaly itself.
 	if t.claim > 0 && result.verdict == justify.Supports {
-		result.confidence *= 0.3 + 0.7*between(c.salience, 0, clearCut)
+		result.confidence *= 0.3 + 0.7*observe.Between(c.salience, 0, clearCut)
 	}
 	if c.lead != nil && (q.Settings.Without == Adjudication || q.Settings.Without == CoverageGate && result.verdict == justify.Insufficient) {
 		return outcome{verdict: justify.Supports, confidence: c.salience, rationale: "Assumed.", cited: observations{c.lead}}

@@ -205,10 +205,10 @@ func coincides(s *scene, c *candidate, _ *claimSpec) outcome {
 		result.verdict, result.confidence, result.rationale = justify.Contradicts, 0.5, times+", so for a while it did no harm."
 	default:
 		// Of two that nearly coincide, the first is the likelier cause.
-		result.confidence *= 1 - 0.5*between(delay.Seconds(), 0, simultaneous.Seconds())
+		result.confidence *= 1 - 0.5*observe.Between(delay.Seconds(), 0, simultaneous.Seconds())
 		if !buildsUp(lead) { // and alerts fire within minutes
 			age := time.Duration(s.Window.Anchor-lead.Onset) * time.Microsecond
-			result.confidence *= 1 - 0.5*between(age.Minutes(), 5, 15)
+			result.confidence *= 1 - 0.5*observe.Between(age.Minutes(), 5, 15)
 		}
 		result.rationale = times + "."
 	}

@@ -215,20 +215,20 @@ func (sc levelScan) weigh(first, last, hits int) Shift {
 	// What the baseline has done before is less telling now.
 	precedents, _ := slices.BinarySearch(baseline, centre+precedentReach*(level-centre))
 	precedent := 1 - float64(precedents)/float64(len(baseline))
-	clarity := between(shift.Sigmas, noiseSigmas-0.5, clearSigmas) * (1 - 0.8*between(precedent, 0.01, 0.2))
+	clarity := Between(shift.Sigmas, noiseSigmas-0.5, clearSigmas) * (1 - 0.8*Between(precedent, 0.01, 0.2))
 	size := sc.size(&shift)
 	if shift.Fullness >= nearlyFull && sc.fullness(shift.Baseline) < nearlyFull {
 		// Running out is abnormal even where it has happened before, unless it is the routine.
-		clarity = max(clarity, 0.95*(1-between(precedent, 0.25, 0.5)))
+		clarity = max(clarity, 0.95*(1-Between(precedent, 0.25, 0.5)))
 	}
 	// Two or three samples say little about how much a series normally moves.
-	trust := 0.85 + 0.15*between(float64(shift.Before), 2, 6)
+	trust := 0.85 + 0.15*Between(float64(shift.Before), 2, 6)
 
 	if shift.Before < sustainedSamples && 10*shift.Before < first { // and next to none of a long past say less
 		trust *= 0.6
 	}
 	if sc.Single { // a few slow requests in a row are common, unless they are absurdly slow
-		trust *= 0.6 + 0.4*max(between(float64(hits), 2, 15), between(shift.Factor, 10, 40))
+		trust *= 0.6 + 0.4*max(Between(float64(hits), 2, 15), Between(shift.Factor, 10, 40))
 	}
 	shift.Strength = size * clarity * sc.persistence(first, last, hits) * trust
 	return shift
@@ -298,6 +298,6 @@ func (sc levelScan) creep() Shift {
 	shift.Sigmas = min(1e6, rise/max(deviation(values[:shift.Before]), sc.leastNoise(shift.Baseline)))
 	// Caches fill and load follows the day, so a creep is a fault only as it nears a limit or multiplies.
 	size := sc.size(&shift)
-	shift.Strength = size * max(between(shift.Fullness, 0.7, 0.9), between(shift.Factor, 1.5, 4)) * between(shift.Sigmas, noiseSigmas, clearSigmas)
+	shift.Strength = size * max(Between(shift.Fullness, 0.7, 0.9), Between(shift.Factor, 1.5, 4)) * Between(shift.Sigmas, noiseSigmas, clearSigmas)
 	return shift
 }

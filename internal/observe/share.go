@@ -90,9 +90,9 @@ func measureShare(s *Signal, w Window) Shift {
 	}
 	// A change in the last few cases alone is usually the edge of the recording.
 	_, sinceAnchor := split(anchor)
-	persistence := between(during.trials/max(during.trials, sinceAnchor.trials), 0.1, 0.5)
+	persistence := Between(during.trials/max(during.trials, sinceAnchor.trials), 0.1, 0.5)
 	// A handful of cases may all have been of one sort, on either side of the change.
-	trust := 0.8 + 0.2*between(min(before.trials, during.trials), 5, 25)
-	shift.Strength = s.Weight * effect * persistence * trust * math.Sqrt(between(best, doubtfulRatio, certainRatio))
+	trust := 0.8 + 0.2*Between(min(before.trials, during.trials), 5, 25)
+	shift.Strength = s.Weight * effect * persistence * trust * math.Sqrt(Between(best, doubtfulRatio, certainRatio))
 	return shift
 }

@@ -131,7 +131,7 @@ func measureEvents(s *Signal, w Window) Shift {
 				}
 			}
 			shift.Until, shift.Level = t, shift.Level+v
-			closeness = max(closeness, 1-between(math.Abs(float64(w.Anchor-t)), float64(eventNear), float64(eventFar)))
+			closeness = max(closeness, 1-Between(math.Abs(float64(w.Anchor-t)), float64(eventNear), float64(eventFar)))
 		}
 	}
 	if shift.During > 0 {
@@ -141,5 +141,5 @@ func measureEvents(s *Signal, w Window) Shift {
 	return shift
 }
 
-// between places x on the way from low (0) to high (1).
-func between(x, low, high float64) float64 { return min(1, max(0, (x-low)/(high-low))) }
+// Between places x on the way from low (0) to high (1).
+func Between(x, low, high float64) float64 { return min(1, max(0, (x-low)/(high-low))) }

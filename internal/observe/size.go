@@ -64,5 +64,5 @@ func (p *Profile) size(shift *Shift) float64 {
 		return p.Weight * growth
 	}
 	consumed := min(1, (to-from)/(p.Limit-from))
-	return max(p.FarWeight*growth, math.Cbrt(max(0, consumed))*between(shift.Fullness, 0.15, 0.85))
+	return max(p.FarWeight*growth, math.Cbrt(max(0, consumed))*Between(shift.Fullness, 0.15, 0.85))
 }
