@@ -19,8 +19,10 @@ type compiler struct {
 	drafts  []*draft
 
 	byNumber map[string][]int
-	// declared and jumpedTo hold keys: of the front matter's parameters, and of sections at either end of a jump.
-	declared, jumpedTo map[string]bool
+	// declared holds the keys of the front matter's parameters.
+	declared map[string]bool
+	// paragraphs remembers each one's sentences, which several passes read.
+	paragraphs map[paragraphAt][]sentence
 	// titles holds the keys of the sections that may be steps.
 	titles map[string]bool
 	// setBy lists the steps so far that set each shell variable; ambient are those variables that programs read.
@@ -71,11 +73,12 @@ func (d *Document) Drafts(heading string, rules *shell.Rules) (plans []*Plan, er
 func (d *Document) compile(runbook *section, rules *shell.Rules) *Plan {
 	c := &compiler{
 		doc: d, runbook: runbook, rules: rules, plan: &Plan{Steps: []*Step{}, Parameters: []Parameter{}},
-		byNumber: map[string][]int{}, declared: map[string]bool{}, jumpedTo: map[string]bool{}, setBy: map[string][]string{},
+		byNumber: map[string][]int{}, declared: map[string]bool{}, setBy: map[string][]string{},
+		paragraphs: map[paragraphAt][]sentence{},
 	}
 	c.readFrontMatter()
 	c.identify()
-	c.findNamedJumps()
+	c.findTitles()
 	c.drafts = c.divide(runbook)
 	for _, line := range d.unclosed {
 		if line >= runbook.line && line <= runbook.end {
@@ -163,7 +166,7 @@ func (c *compiler) identify() {
 	if titled == c.doc.root && len(titled.children) > 0 {
 		titled = titled.children[0]
 	}
-	if number, _ := titled.number(); number == "" {
+	if titled.number == "" {
 		c.plan.Title = titled.name()
 	}
 	if c.plan.Alert == "" && headings.alertName.matches(c.plan.Title) {
@@ -182,21 +185,26 @@ func (c *compiler) checkNumbers() {
 	}
 }
 
-var mayNameSection = lazy(`(?i)\b(go|proceed|continue|skip|jump|move)\b[^.]{0,20}\b(to|with)\b|\]\(#|→|->`)
-
-func (c *compiler) findNamedJumps() {
+func (c *compiler) findTitles() {
 	c.titles = map[string]bool{}
 	for _, s := range c.runbook.all()[1:] {
-		if _, title := s.number(); s.role() != context && s.role() != background {
-			c.titles[Key(title)] = true
+		if s.role != context && s.role != background {
+			c.titles[Key(s.subject)] = true
 		}
 	}
+}
+
+var mayNameSection = lazy(`(?i)\b(go|proceed|continue|skip|jump|move)\b[^.]{0,20}\b(to|with)\b|\]\(#|→|->`)
+
+// namedJumps returns the keys of the sections at either end of a jump by name.
+func (c *compiler) namedJumps() map[string]bool {
+	ends := map[string]bool{}
 	for _, s := range c.runbook.all() {
 		eachParagraph(s.blocks, func(b block) {
 			if !mayNameSection.matches(b.text) {
 				return
 			}
-			for _, each := range sentences(b) {
+			for _, each := range c.sentences(b) {
 				each.text = c.nameSection(each.text)
 				d := readDirective(each)
 				if d.kind != goToNamed {
@@ -206,12 +214,13 @@ func (c *compiler) findNamedJumps() {
 				target, pointer := c.sectionNamed(d.text), d.aside || d.mention
 				isCase := strings.ContainsAny(each.text[:d.at], "→>")
 				if target != nil && (!pointer || isCase && target.line > b.line && c.titles[Key(target.title)]) {
-					c.jumpedTo[Key(target.title)] = true
-					c.jumpedTo[Key(s.title)] = c.jumpedTo[Key(s.title)] || c.titles[Key(s.title)]
+					ends[Key(target.title)] = true
+					ends[Key(s.title)] = ends[Key(s.title)] || c.titles[Key(s.title)]
 				}
 			}
 		})
 	}
+	return ends
 }
 
 var afterSectionName = lazy(`(?i)( (section|step|steps|below|above))+( .*)?$| (if|unless|when|and|to|for) .*$`)

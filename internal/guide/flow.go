@@ -65,17 +65,16 @@ func (f *flow) titledGroups() {
 func (f *flow) declaredGroups(runbook *section) {
 	for _, s := range runbook.all() {
 		eachParagraph(s.blocks, func(b block) {
-			if !strings.Contains(strings.ToLower(b.text), "step") || !english.parallel.matches(reword(b.text)) {
+			if !strings.Contains(strings.ToLower(b.text), "step") {
 				return
 			}
-			from := max(0, slices.IndexFunc(f.drafts, func(d *draft) bool { return d.end >= b.line }))
-			for _, each := range sentences(b) {
-				list := english.list().FindString(each.text)
+			for _, each := range f.sentences(b) {
 				if !english.parallel.matches(each.text) || notParallel.matches(each.text) {
 					continue
 				}
+				from := max(0, slices.IndexFunc(f.drafts, func(d *draft) bool { return d.end >= b.line }))
 				inStep := f.drafts[from].Line <= b.line
-				members, missing := f.resolve(from, list)
+				members, missing := f.resolve(from, english.list().FindString(each.text))
 				if len(members) == 1 && inStep && strings.Contains(each.text, " with ") && readDirective(each).kind != goTo {
 					members = []int{min(from, members[0]), max(from, members[0])} // "in parallel with Step 2"
 				}

@@ -37,11 +37,14 @@ var headings = struct{ context, background, diagnosis, mitigation, step, numbere
 
 // section is a heading with its blocks and subsections.
 type section struct {
-	title     string
-	level     int
-	line, end int
-	blocks    []block
-	children  []*section
+	title string
+	// number and subject are the parts of "Step 2: Compare". With no number, the subject is the title.
+	number, subject string
+	role            role
+	level           int
+	line, end       int
+	blocks          []block
+	children        []*section
 }
 
 // boldLevel is the level given to a paragraph such as "**Step 2: Check**", below every real heading.
@@ -63,6 +66,8 @@ func outline(blocks []block, lines int) *section {
 			label := strings.Index(title, ":") + 1
 			s.blocks = []block{{line: b.line, text: title[label:] + "\n" + rest}}
 		}
+		s.number, s.subject = splitNumber(s.title)
+		s.role = roleOf(s.subject)
 		for open[len(open)-1].level >= s.level {
 			open[len(open)-1].end, open = b.line-1, open[:len(open)-1]
 		}
@@ -85,19 +90,18 @@ var stepLabel = lazy(`(?i)^[*_]*step \d+(\.\d+)*[a-z]?[*_]*(\s*[:–—)]|\.[\s*
 
 func isStepLabel(line string) bool { return stepLabel.matches(line) }
 
-// number splits "Step 2: Compare" or "2. Compare" into its number and the rest.
-func (s *section) number() (number, title string) {
-	if m := headings.step().FindStringSubmatch(s.title); m != nil {
+// splitNumber splits "Step 2: Compare" or "2. Compare" into its number and the rest.
+func splitNumber(title string) (number, subject string) {
+	if m := headings.step().FindStringSubmatch(title); m != nil {
 		return strings.ToLower(m[1]), m[2]
 	}
-	if m := headings.numbered().FindStringSubmatch(s.title); m != nil {
+	if m := headings.numbered().FindStringSubmatch(title); m != nil {
 		return m[1] + m[3], m[2] + m[4]
 	}
-	return "", s.title
+	return "", title
 }
 
-func (s *section) role() role {
-	_, title := s.number()
+func roleOf(title string) role {
 	title = strings.ToLower(strings.TrimFunc(title, func(r rune) bool { return !unicode.IsLetter(r) }))
 	switch {
 	case headings.context.matches(title):
@@ -146,8 +150,7 @@ func slug(title string) string {
 func (s *section) find(heading string) *section {
 	key := Key(heading)
 	for _, each := range s.all() {
-		_, title := each.number()
-		if key != "" && (Key(each.title) == key || Key(each.name()) == key || Key(title) == key) {
+		if key != "" && (Key(each.title) == key || Key(each.name()) == key || Key(each.subject) == key) {
 			return each
 		}
 	}
@@ -164,7 +167,7 @@ func (d *Document) runbooks() []*section {
 			case s.level != level:
 			case s.isRunbook():
 				found = append(found, s)
-			case s.role() != context && s.role() != background:
+			case s.role != context && s.role != background:
 				others++
 			}
 		}
@@ -176,16 +179,15 @@ func (d *Document) runbooks() []*section {
 }
 
 func (s *section) isRunbook() bool {
-	if number, _ := s.number(); number != "" || s.role() != unsaid && s.level > 1 {
+	if s.number != "" || s.role != unsaid && s.level > 1 {
 		return false
 	}
 	if headings.alert.matches(s.title) || headings.alertName.matches(s.title) {
 		return true
 	}
 	return slices.ContainsFunc(s.children, func(child *section) bool {
-		number, _ := child.number()
-		return number == "1" || slices.Contains([]string{"meaning", "diagnosis"}, Key(child.title))
-	}) && s.role() != mitigation
+		return child.number == "1" || slices.Contains([]string{"meaning", "diagnosis"}, Key(child.title))
+	}) && s.role != mitigation
 }
 
 // Runbooks returns the names of the file's runbooks, or nil if it is one runbook.
@@ -217,7 +219,7 @@ func (d *Document) Headings() (found []Heading) {
 		found = append(found, Heading{
 			Title: s.title, Anchor: slug(s.title), Line: s.line, Parent: len(s.children) > 0,
 			Text:      strings.TrimSpace(strings.Join(d.Lines[s.line:max(end, s.line)], "\n")),
-			Procedure: s.level < boldLevel && (s.role() == diagnosis || s.role() == mitigation),
+			Procedure: s.level < boldLevel && (s.role == diagnosis || s.role == mitigation),
 		})
 	}
 	return found

@@ -118,7 +118,7 @@ func (r *stepReader) paragraph(b block) {
 	if !strings.HasSuffix(r.lead, ":") {
 		r.label = nil
 	}
-	for _, s := range sentences(b) {
+	for _, s := range r.sentences(b) {
 		if r.label = cmp.Or(caseLabel(s), r.label); inEveryCase.matches(s.text) {
 			r.label = nil
 		}

@@ -27,8 +27,21 @@ var prose = struct{ span, mark, boundary, tableRule pattern }{
 	tableRule: lazy(`(?m)^\s*\|?[\s:|-]*-{3,}[\s:|-]*\|[\s:|-]*$`),
 }
 
-// sentences cuts a paragraph up. A link within the page becomes its text followed by ⟨anchor⟩.
-func sentences(b block) (found []sentence) {
+type paragraphAt struct {
+	line int
+	text string
+}
+
+func (c *compiler) sentences(b block) []sentence {
+	at := paragraphAt{b.line, b.text}
+	if c.paragraphs[at] == nil {
+		c.paragraphs[at] = cutSentences(b)
+	}
+	return c.paragraphs[at]
+}
+
+// cutSentences cuts a paragraph up. A link within the page becomes its text followed by ⟨anchor⟩.
+func cutSentences(b block) (found []sentence) {
 	var spans []string
 	text := prose.span().ReplaceAllStringFunc(markup.comment().ReplaceAllString(b.text, ""), func(span string) string {
 		spans = append(spans, strings.Join(strings.Fields(strings.Trim(span, "`")), " "))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/inquest-dev/inquest/internal/clip"
 )
@@ -32,13 +33,15 @@ type divider struct {
 	drafts   []*draft
 	// asides are context sections that hold commands.
 	asides []*section
+	// jumpedTo is namedJumps, which a guide whose steps are all numbered never needs.
+	jumpedTo func() map[string]bool
 }
 
 func (c *compiler) divide(runbook *section) []*draft {
-	d := divider{compiler: c}
+	d := divider{compiler: c, jumpedTo: sync.OnceValue(c.namedJumps)}
 	count := 0
 	for _, s := range runbook.all()[1:] {
-		if number, _ := s.number(); number != "" {
+		if s.number != "" {
 			count++
 			d.numbered = d.numbered || count > 1 || headings.step.matches(s.title)
 		}
@@ -56,10 +59,9 @@ func (c *compiler) divide(runbook *section) []*draft {
 }
 
 func (d *divider) visit(s *section, inherited role, top bool) {
-	own := s.role()
-	number, title := s.number()
+	own := s.role
 	// The title is no guide to a section's role, and its own text is an introduction.
-	isTitle := top || s.level == 1 && s == d.doc.root.children[0] && number == "" && own != context && s.line < d.secondTitle()
+	isTitle := top || s.level == 1 && s == d.doc.root.children[0] && s.number == "" && own != context && s.line < d.secondTitle()
 	switch {
 	case isTitle:
 		own = unsaid
@@ -71,13 +73,13 @@ func (d *divider) visit(s *section, inherited role, top bool) {
 		if d.hasCommands(s.blocks, Shell) {
 			d.asides = append(d.asides, s)
 		}
-	case d.numbered && number != "" && !top:
+	case d.numbered && s.number != "" && !top:
 		d.numberedSection(s, own)
 		return
 	case d.numbered:
 		procedural := (own == diagnosis || own == mitigation) && !hasNumbered(s)
 		if len(s.blocks) > 0 && (procedural || d.hasCommands(s.blocks, "") || !isTitle && d.isJumpedTo(s)) {
-			d.add(s, "", title, s.blocks)
+			d.add(s, "", s.subject, s.blocks)
 		}
 	default:
 		d.plainSection(s, own, isTitle)
@@ -110,17 +112,13 @@ func (d *divider) secondTitle() int {
 }
 
 func hasNumbered(s *section) bool {
-	return slices.ContainsFunc(s.all()[1:], func(each *section) bool {
-		number, _ := each.number()
-		return number != ""
-	})
+	return slices.ContainsFunc(s.all()[1:], func(each *section) bool { return each.number != "" })
 }
 
 var caseHeading = lazy(`(?i)^(if|otherwise)\b`)
 
 // numberedSection makes one step of a numbered heading and all below it, except numbered subsections.
 func (d *divider) numberedSection(s *section, own role) {
-	number, title := s.number()
 	blocks, parts := s.blocks, hasNumbered(s)
 	if !parts {
 		for _, below := range s.all()[1:] {
@@ -131,9 +129,9 @@ func (d *divider) numberedSection(s *section, own role) {
 			blocks = append(blocks, below.blocks...)
 		}
 	}
-	explains := (s.role() == context || s.role() == background) && !headings.step.matches(s.title)
+	explains := (s.role == context || s.role == background) && !headings.step.matches(s.title)
 	if (len(blocks) > 0 || !parts) && (!explains || d.hasCommands(blocks, "")) {
-		if step := d.add(s, number, title, blocks); !parts {
+		if step := d.add(s, s.number, s.subject, blocks); !parts {
 			step.end = s.end
 		}
 	}
@@ -170,7 +168,7 @@ func (d *divider) plainSection(s *section, own role, isTitle bool) {
 	}
 }
 
-func (s *section) hasContent() bool { return s.role() != context }
+func (s *section) hasContent() bool { return s.role != context }
 
 // items makes a step of each numbered item. What follows an item, indented or not, belongs to it.
 func (d *divider) items(s *section, blocks []block) {
@@ -216,7 +214,7 @@ func firstSentence(text string) string {
 
 // isJumpedTo reports whether the text sends the reader to the section by name.
 func (d *divider) isJumpedTo(s *section) bool {
-	return d.jumpedTo[Key(s.title)]
+	return d.jumpedTo()[Key(s.title)]
 }
 
 // assignIDs gives each step its author's number where numbers are unique, and otherwise its position.

@@ -22,13 +22,13 @@ var (
 	itemMarker  = lazy(`^\s*\d+[.)]\s*`)
 )
 
-func (m *mentor) clarity() {
-	mostlyRuns := m.mostlyRuns()
-	for _, step := range m.plan.Steps {
-		m.action(step, mostlyRuns)
+func (l *linter) clarity() {
+	mostlyRuns := l.mostlyRuns()
+	for _, step := range l.plan.Steps {
+		l.action(step, mostlyRuns)
 		for _, c := range step.Prose {
 			if word := vagueWord().FindString(c.Text); word != "" && !measured().MatchString(c.Text) {
-				m.report(c.Line, "vague-condition", "Give the number that decides it, best as an expression such as `rows[0].value > 0.9`.",
+				l.report(c.Line, "vague-condition", "Give the number that decides it, best as an expression such as `rows[0].value > 0.9`.",
 					"nobody can measure %q in the condition %q", strings.TrimSpace(word), c.Text)
 			}
 		}
@@ -44,7 +44,7 @@ func body(step *guide.Step) string {
 	return strings.TrimSpace(rest)
 }
 
-func (m *mentor) action(step *guide.Step, mostlyRuns bool) {
+func (l *linter) action(step *guide.Step, mostlyRuns bool) {
 	text := body(step)
 	steers := slices.ContainsFunc(step.Branches, func(b guide.Branch) bool { return b.When != nil || b.Conclusion != "" || len(b.Targets) > 1 })
 	if len(step.Actions) > 0 || steers || unfinished().MatchString(text) {
@@ -55,19 +55,19 @@ func (m *mentor) action(step *guide.Step, mostlyRuns bool) {
 	opening, _, _ = strings.Cut(opening, ". ")
 	switch {
 	case emptyOrder().MatchString(strings.Join(strings.Fields(opening), " ")) && (step.Number != "" || text == opening) && !concrete().MatchString(text):
-		m.report(step.Line, "no-action", fix, "step %s says only %q", step.ID, strings.Join(strings.Fields(opening), " "))
+		l.report(step.Line, "no-action", fix, "step %s says only %q", step.ID, strings.Join(strings.Fields(opening), " "))
 	case !step.Heading || step.Number == "" || !strings.Contains(strings.ToLower(firstLine(step.Text)), "step") || concrete().MatchString(text):
 	case text == "" || !guide.Instructs(strings.ReplaceAll(text, "Go to", "")) && !guide.Instructs(step.Title):
-		m.report(step.Line, "no-action", fix, "step %s does not ask for anything", step.ID)
+		l.report(step.Line, "no-action", fix, "step %s does not ask for anything", step.ID)
 	case mostlyRuns && asksToCheck().MatchString(text):
-		m.report(step.Line, "no-action", fix, "step %s asks for a check but, unlike the others, gives no way to make it", step.ID)
+		l.report(step.Line, "no-action", fix, "step %s asks for a check but, unlike the others, gives no way to make it", step.ID)
 	}
 }
 
-func (m *mentor) mostlyRuns() bool {
+func (l *linter) mostlyRuns() bool {
 	runs := 0
-	for _, step := range m.plan.Steps {
+	for _, step := range l.plan.Steps {
 		runs += min(len(step.Actions), 1)
 	}
-	return 2*runs >= len(m.plan.Steps)
+	return 2*runs >= len(l.plan.Steps)
 }

@@ -18,58 +18,58 @@ var (
 	fenced      = lazy("(?s)```.*?```")
 )
 
-func (m *mentor) dataFlow() {
-	m.parameters()
-	for i, step := range m.plan.Steps {
-		m.mentions(i, step)
+func (l *linter) dataFlow() {
+	l.parameters()
+	for i, step := range l.plan.Steps {
+		l.mentions(i, step)
 		for _, c := range step.Conditions() {
 			if c.Exact {
-				m.fields(step, c)
+				l.fields(step, c)
 			}
 		}
 	}
 }
 
-func (m *mentor) parameters() {
-	declares := slices.ContainsFunc(m.plan.Parameters, func(p guide.Parameter) bool { return p.Declared })
-	text := strings.Join(m.doc.Lines, "\n")
+func (l *linter) parameters() {
+	declares := slices.ContainsFunc(l.plan.Parameters, func(p guide.Parameter) bool { return p.Declared })
+	text := strings.Join(l.doc.Lines, "\n")
 	prose := ""
-	for _, p := range m.plan.Parameters {
-		use, spelled := m.firstUse(p)
-		switch setter := m.setter(p.Name); {
+	for _, p := range l.plan.Parameters {
+		use, spelled := l.firstUse(p)
+		switch setter := l.setter(p.Name); {
 		case p.Declared && use == nil && strings.Count(text, p.Name) < 2:
-			m.report(p.Line, "unused-parameter", "Use it, or remove it.", "the parameter %s is declared but never used", p.Name)
+			l.report(p.Line, "unused-parameter", "Use it, or remove it.", "the parameter %s is declared but never used", p.Name)
 		case p.Declared || use == nil:
 		case setter != nil && spelled[0] == '$' && setter.Line > use.Line:
-			m.report(m.lineOf(use, spelled), "wrong-source", "Set the variable before this command.",
+			l.report(l.lineOf(use, spelled), "wrong-source", "Set the variable before this command.",
 				"%s is used here, but set only later, on line %d", spelled, setter.Line)
 		case declares:
-			m.undeclared(p, m.lineOf(use, spelled), spelled)
+			l.undeclared(p, l.lineOf(use, spelled), spelled)
 		case spelled[0] != '<' && !strings.HasPrefix(spelled, "{{") && !alertLabels().MatchString(guide.Key(p.Name)):
 			if prose == "" {
 				prose = guide.Key(fenced().ReplaceAllString(text, ""))
 			}
 			if !strings.Contains(prose, strings.TrimSuffix(guide.Key(p.Name), "name")) && !strings.Contains(text, p.Name+"=") {
-				m.report(m.lineOf(use, spelled), "missing-parameter", "Set it in an earlier step, or declare it under `parameters:` in the front matter.",
+				l.report(l.lineOf(use, spelled), "missing-parameter", "Set it in an earlier step, or declare it under `parameters:` in the front matter.",
 					"nothing sets %s or says where its value comes from", spelled)
 			}
 		}
 	}
 }
 
-func (m *mentor) undeclared(p guide.Parameter, line int, spelled string) {
-	finding := m.report(line, "missing-parameter", "Add `"+p.Name+": "+p.Type+"` under `parameters:`.",
+func (l *linter) undeclared(p guide.Parameter, line int, spelled string) {
+	finding := l.report(line, "missing-parameter", "Add `"+p.Name+": "+p.Type+"` under `parameters:`.",
 		"%s is not among the declared parameters", spelled)
-	for _, other := range m.plan.Parameters {
+	for _, other := range l.plan.Parameters {
 		if other.Declared && resembles(guide.Key(p.Name), guide.Key(other.Name)) {
 			finding.Fix = "If you meant " + other.Name + ", correct the name; otherwise declare it."
 			return
 		}
 	}
 	// Add it above the first parameter, if those are written one to a line as "name: type".
-	first := m.doc.Lines[m.plan.Parameters[0].Line-1]
-	if rest := strings.TrimLeft(first, " "); rest != first && strings.HasPrefix(rest, m.plan.Parameters[0].Name+":") {
-		finding.Edit = &Edit{Line: m.plan.Parameters[0].Line, Before: first[:len(first)-len(rest)] + p.Name + ": " + p.Type}
+	first := l.doc.Lines[l.plan.Parameters[0].Line-1]
+	if rest := strings.TrimLeft(first, " "); rest != first && strings.HasPrefix(rest, l.plan.Parameters[0].Name+":") {
+		finding.Edit = &Edit{Line: l.plan.Parameters[0].Line, Before: first[:len(first)-len(rest)] + p.Name + ": " + p.Type}
 	}
 }
 
@@ -88,8 +88,8 @@ func resembles(a, b string) bool {
 	return extra+len(rest) <= slip || strings.Contains(a, b) || strings.Contains(b, a)
 }
 
-func (m *mentor) firstUse(p guide.Parameter) (action *guide.Action, spelled string) {
-	for _, step := range m.plan.Steps {
+func (l *linter) firstUse(p guide.Parameter) (action *guide.Action, spelled string) {
+	for _, step := range l.plan.Steps {
 		for _, action := range step.Actions {
 			for _, segment := range action.Template {
 				if segment.Parameter != "" && guide.Key(segment.Parameter) == guide.Key(p.Name) {
@@ -101,8 +101,8 @@ func (m *mentor) firstUse(p guide.Parameter) (action *guide.Action, spelled stri
 	return nil, ""
 }
 
-func (m *mentor) setter(name string) *guide.Action {
-	for _, step := range m.plan.Steps {
+func (l *linter) setter(name string) *guide.Action {
+	for _, step := range l.plan.Steps {
 		for _, action := range step.Actions {
 			if slices.Contains(action.Sets, name) {
 				return action
@@ -113,7 +113,7 @@ func (m *mentor) setter(name string) *guide.Action {
 }
 
 // mentions checks prose such as "the pod from step 2", where steps are known by their own numbers.
-func (m *mentor) mentions(position int, step *guide.Step) {
+func (l *linter) mentions(position int, step *guide.Step) {
 	if step.Number != step.ID {
 		return
 	}
@@ -122,27 +122,27 @@ func (m *mentor) mentions(position int, step *guide.Step) {
 			continue
 		}
 		for _, found := range fromStep().FindAllStringSubmatch(line, -1) {
-			from, exists := m.graph.Index[found[1]]
+			from, exists := l.graph.Index[found[1]]
 			if !exists {
-				from, exists = m.graph.Index[found[1]+".1"]
+				from, exists = l.graph.Index[found[1]+".1"]
 			}
 			switch {
 			case found[2] != "":
 			case !exists:
-				m.report(step.Line+n, "unknown-source", "Name the step that gives it.", "%q names a step that does not exist", found[0])
-			case from > position && m.graph.Ancestors[position].Bit(from) == 0:
-				m.report(step.Line+n, "wrong-source", "Name an earlier step, or reorder the steps.", "%q names a step that has not run yet", found[0])
+				l.report(step.Line+n, "unknown-source", "Name the step that gives it.", "%q names a step that does not exist", found[0])
+			case from > position && l.graph.Ancestors[position].Bit(from) == 0:
+				l.report(step.Line+n, "wrong-source", "Name an earlier step, or reorder the steps.", "%q names a step that has not run yet", found[0])
 			}
 		}
 	}
 }
 
 // fields checks that an expression reads what its source gives: rows from a query, a column that it selects.
-func (m *mentor) fields(step *guide.Step, c *guide.Condition) {
+func (l *linter) fields(step *guide.Step, c *guide.Condition) {
 	for _, found := range resultField().FindAllStringSubmatch(c.Text, -1) {
 		from := step
 		if found[1] != "" {
-			from = m.plan.Step(strings.ReplaceAll(strings.TrimPrefix(found[1], "step"), "_", "."))
+			from = l.plan.Step(strings.ReplaceAll(strings.TrimPrefix(found[1], "step"), "_", "."))
 		}
 		if from == nil || len(from.Actions) != 1 {
 			continue
@@ -150,11 +150,11 @@ func (m *mentor) fields(step *guide.Step, c *guide.Condition) {
 		action, field, column := from.Actions[0], found[2], found[3]+found[4]
 		switch {
 		case action.Language == guide.Shell && field == "rows" && len(action.Sets) == 0:
-			m.report(c.Line, "wrong-source", "Read `stdout` or `exit_code`.", "step %s runs a command, which gives no rows", from.ID)
+			l.report(c.Line, "wrong-source", "Read `stdout` or `exit_code`.", "step %s runs a command, which gives no rows", from.ID)
 		case (action.Language == guide.SQL || action.Language == guide.PromQL) && field != "rows":
-			m.report(c.Line, "wrong-source", "Read `rows`.", "step %s runs a query, which gives no %s", from.ID, field)
+			l.report(c.Line, "wrong-source", "Read `rows`.", "step %s runs a query, which gives no %s", from.ID, field)
 		case action.Language == guide.SQL && column != "" && !selectsAll().MatchString(action.Text) && !hasWord(action.Text, column):
-			m.report(c.Line, "unknown-source", "Select it with `AS "+column+"`, or correct the name.",
+			l.report(c.Line, "unknown-source", "Select it with `AS "+column+"`, or correct the name.",
 				"the query of step %s has no column %s", from.ID, strconv.Quote(column))
 		}
 	}

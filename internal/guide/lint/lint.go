@@ -1,4 +1,4 @@
-// Package lint is the Mentor: it finds the defects that make a guide hard to follow or to run.
+// Package lint finds the defects that make a guide hard to follow or to run.
 package lint
 
 import (
@@ -26,7 +26,7 @@ const (
 	Structure   = "structure"
 )
 
-// Rule is one defect that the Mentor looks for.
+// Rule is one defect that the linter looks for.
 type Rule struct{ Name, Category, Summary string }
 
 // Rules lists every rule.
@@ -120,26 +120,27 @@ func Document(doc *guide.Document, heading string, rules *shell.Rules) ([]Findin
 	if err != nil {
 		return nil, err
 	}
-	m := &mentor{doc: doc}
-	for _, m.plan = range plans {
-		for _, problem := range m.plan.Problems {
-			m.report(problem.Line, problem.Rule, problem.Fix, "%s", problem.Message).Fatal = problem.Fatal
+	l := &linter{doc: doc}
+	for _, l.plan = range plans {
+		for _, problem := range l.plan.Problems {
+			l.report(problem.Line, problem.Rule, problem.Fix, "%s", problem.Message).Fatal = problem.Fatal
 		}
-		m.graph = m.plan.Graph()
-		m.clarity()
-		m.queries()
-		m.dataFlow()
-		m.controlFlow()
-		m.numbering()
+		l.graph = l.plan.Graph()
+		l.clarity()
+		l.queries()
+		l.dataFlow()
+		l.controlFlow()
+		l.numbering()
+		l.fences()
 	}
 	if heading == "" {
-		m.structure()
+		l.structure()
 	}
-	slices.SortStableFunc(m.findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Rule, b.Rule)) })
-	return slices.CompactFunc(m.findings, func(a, b Finding) bool { return a.Line == b.Line && a.Message == b.Message }), nil
+	slices.SortStableFunc(l.findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Rule, b.Rule)) })
+	return slices.CompactFunc(l.findings, func(a, b Finding) bool { return a.Line == b.Line && a.Message == b.Message }), nil
 }
 
-type mentor struct {
+type linter struct {
 	doc      *guide.Document
 	plan     *guide.Plan
 	graph    *guide.Graph
@@ -147,13 +148,13 @@ type mentor struct {
 }
 
 // report adds a finding. The pointer is good until the next one.
-func (m *mentor) report(line int, rule, fix, format string, args ...any) *Finding {
+func (l *linter) report(line int, rule, fix, format string, args ...any) *Finding {
 	category := Rules[slices.IndexFunc(Rules, func(r Rule) bool { return r.Name == rule })].Category
-	m.findings = append(m.findings, Finding{
-		File: m.doc.Name, Line: max(line, 1), Category: category, Rule: rule, Fix: fix,
+	l.findings = append(l.findings, Finding{
+		File: l.doc.Name, Line: max(line, 1), Category: category, Rule: rule, Fix: fix,
 		Message: redact.Text(fmt.Sprintf(format, args...)),
 	})
-	return &m.findings[len(m.findings)-1]
+	return &l.findings[len(l.findings)-1]
 }
 
 // lazy compiles a regular expression on first use, to keep start-up fast.

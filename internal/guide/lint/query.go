@@ -21,49 +21,49 @@ var (
 	quotedText = lazy("\"(\\\\.|[^\"\\\\])*\"|'[^'\n]*'|`[^`]*`")
 )
 
-func (m *mentor) queries() {
-	for _, step := range m.plan.Steps {
+func (l *linter) queries() {
+	for _, step := range l.plan.Steps {
 		for _, action := range step.Actions {
 			if guide.Runnable(action.Language) && action.Language != guide.Starlark {
-				m.literals(action)
+				l.literals(action)
 			}
 			switch action.Language {
 			case guide.PromQL:
-				m.promQL(action)
+				l.promQL(action)
 			case guide.SQL:
-				m.sql(action)
+				l.sql(action)
 			case guide.LogQL, guide.Kusto:
-				m.brackets(action, "query-syntax", quotedText().ReplaceAllString(action.Text, ""))
+				l.brackets(action, "query-syntax", quotedText().ReplaceAllString(action.Text, ""))
 			case guide.Elasticsearch:
-				m.searchBody(action)
+				l.searchBody(action)
 			}
 		}
 	}
 }
 
 // lineOf finds the line of the file on which a piece of an action stands.
-func (m *mentor) lineOf(action *guide.Action, piece string) int {
-	if i := slices.IndexFunc(m.doc.Lines[action.Line-1:], func(line string) bool { return strings.Contains(line, piece) }); i >= 0 {
+func (l *linter) lineOf(action *guide.Action, piece string) int {
+	if i := slices.IndexFunc(l.doc.Lines[action.Line-1:], func(line string) bool { return strings.Contains(line, piece) }); i >= 0 {
 		return action.Line + i
 	}
 	return action.Line
 }
 
-func (m *mentor) literals(action *guide.Action) {
+func (l *linter) literals(action *guide.Action) {
 	code := comment().ReplaceAllString(action.Text, "")
 	if found := fixedTime().FindStringSubmatch(code); found != nil {
 		when := found[2] + found[4]
-		m.report(m.lineOf(action, when), "hard-coded-time", "Use {start_time} or {end_time}, which come from the incident.",
+		l.report(l.lineOf(action, when), "hard-coded-time", "Use {start_time} or {end_time}, which come from the incident.",
 			"the time %s is fixed, so the query will miss the next incident", when)
 	}
 	if id := fixedID().FindString(code); id != "" {
-		m.report(m.lineOf(action, id), "hard-coded-id", "Use a placeholder such as {pod}, or look it up in an earlier step.",
+		l.report(l.lineOf(action, id), "hard-coded-id", "Use a placeholder such as {pod}, or look it up in an earlier step.",
 			"%s names one particular thing, which the next incident will not involve", id)
 	}
 	for line := range strings.Lines(code) {
 		line = strings.TrimSpace(line)
 		if curly().MatchString(quotedText().ReplaceAllString(line, "")) {
-			finding := m.report(m.lineOf(action, line), "typography", "Use straight quotes and hyphens.",
+			finding := l.report(l.lineOf(action, line), "typography", "Use straight quotes and hyphens.",
 				"a curly quote or long dash will not be read as a quote or option")
 			// A long dash may have been one hyphen or two, and a lone ’ may be an apostrophe.
 			if straight := strings.NewReplacer("“", `"`, "”", `"`).Replace(line); !curly().MatchString(straight) && !strings.ContainsAny(line, `"'`) {
@@ -74,7 +74,7 @@ func (m *mentor) literals(action *guide.Action) {
 }
 
 // promQL asks Prometheus's own parser. A placeholder may be a name, a number or a duration, so each is tried.
-func (m *mentor) promQL(action *guide.Action) {
+func (l *linter) promQL(action *guide.Action) {
 	var first error
 	for _, standIn := range []string{"x", "5m", "1", `x="y"`} {
 		text, offset := "", ""
@@ -100,43 +100,43 @@ func (m *mentor) promQL(action *guide.Action) {
 	if all, ok := errors.AsType[parser.ParseErrors](first); ok && len(all) > 0 {
 		first = all[0].Err
 	}
-	m.report(action.Line, "promql-syntax", "Correct the query; put each query in a block of its own.", "the PromQL does not parse: %v", first)
+	l.report(action.Line, "promql-syntax", "Correct the query; put each query in a block of its own.", "the PromQL does not parse: %v", first)
 }
 
 var grafanaInterval = lazy(`\$\{?__\w+\}?`)
 
 // brackets reports the first bracket or quote without its partner, in text whose strings are removed.
-func (m *mentor) brackets(action *guide.Action, rule, bare string) (balanced bool) {
+func (l *linter) brackets(action *guide.Action, rule, bare string) (balanced bool) {
 	for _, pair := range []string{"()", "[]", "{}"} {
 		if strings.Count(bare, pair[:1]) != strings.Count(bare, pair[1:]) {
-			m.report(action.Line, rule, "Add or remove the bracket.", "the query's %s and %s do not pair up", pair[:1], pair[1:])
+			l.report(action.Line, rule, "Add or remove the bracket.", "the query's %s and %s do not pair up", pair[:1], pair[1:])
 			return false
 		}
 	}
 	if strings.ContainsAny(comment().ReplaceAllString(bare, ""), `"'`) {
-		m.report(action.Line, rule, "Close the string.", "the query has a quote that is never closed")
+		l.report(action.Line, rule, "Close the string.", "the query has a quote that is never closed")
 		return false
 	}
 	return true
 }
 
-func (m *mentor) searchBody(action *guide.Action) {
+func (l *linter) searchBody(action *guide.Action) {
 	text := guide.Fill(action.Template, func(guide.Segment) string { return "1" })
 	if i := strings.Index("\n"+text, "\n{"); i >= 0 && !strings.Contains(text, "_msearch") {
 		var body any
 		if err := json.Unmarshal([]byte(text[i:]), &body); err != nil {
-			m.report(action.Line, "query-syntax", "Correct the JSON.", "the request's body is not JSON: %v", err)
+			l.report(action.Line, "query-syntax", "Correct the JSON.", "the request's body is not JSON: %v", err)
 		}
 	}
 }
 
-func (m *mentor) sql(action *guide.Action) {
+func (l *linter) sql(action *guide.Action) {
 	text := guide.Fill(action.Template, func(guide.Segment) string { return "x" })
 	bare := strings.Join(effect.BareSQL(text), "; ")
-	if strings.Contains(text, `\`) || strings.Contains(text, "$$") || !m.brackets(action, "sql-syntax", bare) {
+	if strings.Contains(text, `\`) || strings.Contains(text, "$$") || !l.brackets(action, "sql-syntax", bare) {
 		return
 	}
 	if err := checkSQL(text, bare); err != nil {
-		m.report(action.Line, "sql-syntax", "Correct the query.", "the SQL does not parse: %v", err)
+		l.report(action.Line, "sql-syntax", "Correct the query.", "the SQL does not parse: %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
+	"sync"
 
 	_ "modernc.org/sqlite" // its parser
 )
@@ -26,6 +27,9 @@ var (
 		`|system|dbcc)\b`)
 )
 
+// sqliteParser stays open and empty, as opening a database costs several times as much as parsing a query.
+var sqliteParser = sync.OnceValues(func() (*sql.DB, error) { return sql.Open("sqlite", ":memory:") })
+
 // checkSQL has SQLite parse a query, without running it, unless it is plainly in another dialect.
 // The bare text is the query in lower case, without its comments and strings.
 func checkSQL(text, bare string) error {
@@ -33,13 +37,12 @@ func checkSQL(text, bare string) error {
 	if otherStatement().MatchString(bare) || parsedHere().MatchString(bare) && otherDialect().MatchString(strings.ReplaceAll(bare, "interval  ?", "?")) {
 		return nil
 	}
-	db, err := sql.Open("sqlite", ":memory:")
+	db, err := sqliteParser()
 	if err != nil {
 		return err
 	}
-	defer db.Close()
-	// A view's query is parsed but its tables are not looked up.
-	_, err = db.ExecContext(context.Background(), "EXPLAIN CREATE VIEW v AS "+text)
+	// A view's query is parsed but its tables are not looked up. With no semicolon, nothing can follow it and be run.
+	_, err = db.ExecContext(context.Background(), "EXPLAIN CREATE VIEW v AS "+strings.ReplaceAll(text, ";", " "))
 	if err == nil {
 		return nil
 	}
