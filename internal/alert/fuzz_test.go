@@ -21,7 +21,7 @@ func FuzzAnyAlertIsBoundedAndCanBeKept(f *testing.F) {
 				t.Errorf("%+v, %v", inc, err)
 			}
 		}
-		if inc, err := Read(body, nil); err == nil {
+		if inc, err := parseGroup(body, nil); err == nil {
 			check(inc)
 		}
 		if notice, err := FromPagerDuty(body); err == nil && notice != nil {

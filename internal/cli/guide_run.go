@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/inquest-dev/inquest/internal/alert"
 	"github.com/inquest-dev/inquest/internal/guide/replay"
 	"github.com/inquest-dev/inquest/internal/guide/run"
 	"github.com/inquest-dev/inquest/internal/incident"
@@ -146,7 +147,7 @@ func (a *app) savedGuideRun(ctx context.Context, id string) (run.Header, []run.R
 func (f guideRunFlags) request() (request run.Request, err error) {
 	request = run.Request{Resume: cmp.Or(f.resume, f.replay), Approvals: f.approvals, By: currentUser()}
 	if f.incident != "" {
-		if request.Incident, err = run.ReadIncident(f.incident); err != nil {
+		if request.Incident, err = alert.ReadFile(f.incident, nil); err != nil {
 			return request, err
 		}
 	}

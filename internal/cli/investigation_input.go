@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/inquest-dev/inquest/internal/alert"
-	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/incident"
 	"github.com/inquest-dev/inquest/internal/investigate"
 )
@@ -31,7 +29,7 @@ func (in *investigationInput) bind(cmd *cobra.Command) {
 	in.guide.bind(cmd)
 	in.judgment.bind(cmd)
 	bindOut(cmd, &in.out)
-	cmd.Flags().StringVar(&in.alert, "alert", "", "the alert, as a `file` of Alertmanager's JSON")
+	cmd.Flags().StringVar(&in.alert, "alert", "", "the alert, as a `file` of Alertmanager's JSON or an incident.json")
 	cmd.Flags().StringVar(&in.ticket, "ticket", "", "the ticket that reports the trouble: a `file` that holds one, or a stored case's id")
 	cmd.MarkFlagsMutuallyExclusive("alert", "ticket")
 }
@@ -61,14 +59,7 @@ func readAlert(path string, input investigate.Input) (inc incident.Incident, err
 	if err != nil {
 		return inc, err
 	}
-	text, err := guide.ReadText(path)
-	if err != nil {
-		return inc, err
-	}
-	if inc, err = alert.Read(text, zone); err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return inc, err
+	return alert.ReadFile(path, zone)
 }
 
 // isSentence tells "checkout is slow" from a path, even a mistyped one with spaces in it.

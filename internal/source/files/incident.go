@@ -18,29 +18,30 @@ import (
 // maxIncident is far more than any alert's text.
 const maxIncident = 4 * limit.MB
 
-// ReadIncident reads an incident.json by itself. Times with no zone are UTC.
-func ReadIncident(path string) (incident.Incident, error) {
-	inc, err := readIncident(path, nil)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return inc, err
-}
-
-func readIncident(path string, zone *time.Location) (inc incident.Incident, err error) {
+// IncidentText reads the text of an incident.json, or of a file that stands in for one. Its errors leave the path out.
+func IncidentText(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return inc, errors.Unwrap(err)
+		return nil, errors.Unwrap(err)
 	}
 	defer f.Close()
 	text, err := table.Text(f)
 	if err != nil {
-		return inc, err
+		return nil, err
 	}
-	data, err := limit.ReadAll(text, maxIncident)
+	return limit.ReadAll(text, maxIncident)
+}
+
+func readIncident(path string, zone *time.Location) (incident.Incident, error) {
+	data, err := IncidentText(path)
 	if err != nil {
-		return inc, err
+		return incident.Incident{}, err
 	}
+	return ParseIncident(data, zone)
+}
+
+// ParseIncident reads an incident.json, and masks it. Times with no zone are in the one given, or UTC.
+func ParseIncident(data []byte, zone *time.Location) (inc incident.Incident, err error) {
 	var fields struct {
 		Title, Description string
 		Start, End         json.RawMessage
