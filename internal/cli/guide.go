@@ -113,10 +113,14 @@ func guideLintCommand(a *app) *cobra.Command {
 		Long:  "Find defects of clarity, queries, data flow, control flow and structure. Exits with 1 if any remain.",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			findings, err := a.lint(args, fix)
+			names, err := guide.Files(args...)
+			if err != nil {
+				return badInput(err)
+			}
+			findings, err := a.lint(names, fix)
 			if findings != nil && with.wanted() {
 				var modelErr error
-				findings, modelErr = a.reviewGuides(cmd.Context(), args, with, findings)
+				findings, modelErr = a.reviewGuides(cmd.Context(), names, with, findings)
 				err = errors.Join(err, modelErr)
 			}
 			if findings == nil {
@@ -143,14 +147,10 @@ func guideLintCommand(a *app) *cobra.Command {
 }
 
 // lint goes on past a file that cannot be read, and returns its error beside the other findings.
-func (a *app) lint(args []string, fix bool) ([]lint.Finding, error) {
+func (a *app) lint(names []string, fix bool) ([]lint.Finding, error) {
 	rules, err := a.commandRules()
 	if err != nil {
 		return nil, err
-	}
-	names, err := guide.Files(args...)
-	if err != nil {
-		return nil, badInput(err)
 	}
 	findings, errs := lint.Files(names, rules)
 	if !fix {

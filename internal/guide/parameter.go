@@ -48,6 +48,11 @@ func (p *Plan) Parameter(name string) *Parameter {
 	return nil
 }
 
+// Inputs returns the parameters that no step gives.
+func (p *Plan) Inputs() []Parameter {
+	return slices.DeleteFunc(slices.Clone(p.Parameters), func(each Parameter) bool { return each.From != "" })
+}
+
 // Parse converts text to the parameter's type.
 func (p Parameter) Parse(text string) (value any, err error) {
 	trimmed := strings.TrimSpace(text)

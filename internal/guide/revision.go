@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"regexp"
 	"strings"
 
@@ -11,66 +12,101 @@ import (
 	"github.com/inquest-dev/inquest/internal/source/shell"
 )
 
-// A revision is a guide as a model made it exact. It is Markdown in a file beside the
-// guide, and its first line ties it to the hash of the text that it was made from.
+// Revision is a guide as a model made it exact. It is kept as Markdown in a file beside the
+// guide, whose first line ties it to the hash of the text that it was made from.
+type Revision struct {
+	// Of is the guide, as "FILE" or "FILE#heading".
+	Of, Hash, Text string
+}
+
 const revisionMark = "<!-- Revises the guide with the hash "
 
-// RevisionPath is where the revision of "FILE" or "FILE#heading" is kept.
-func RevisionPath(name string) string {
-	path, heading := SplitName(name)
+var errStale = errors.New("was made from an earlier text")
+
+// Path is where the revision is kept.
+func (r Revision) Path() string {
+	path, heading := SplitName(r.Of)
 	if heading != "" {
 		path += "." + Key(heading)
 	}
 	return path + ".compiled"
 }
 
-// Revision returns the contents of that file.
-func Revision(hash, text string) string { return revisionMark + hash + " -->\n" + text }
+// saved returns the text in the revision's file, or errStale if that is of another hash.
+func (r Revision) saved() (string, error) {
+	data, err := ReadText(r.Path())
+	mark, text, _ := strings.Cut(string(data), "\n")
+	if err == nil && !strings.HasPrefix(mark, revisionMark+r.Hash) {
+		err = errStale
+	}
+	return text, err
+}
 
-// Load compiles "FILE" or "FILE#heading", or its revision if it has one that is up to date.
-func Load(name string, rules *shell.Rules) (*Plan, error) {
+// Save never replaces a revision of the same text, which someone may have reviewed and corrected.
+func (r Revision) Save() (written bool, err error) {
+	if _, err := r.saved(); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errStale) {
+		return false, err
+	}
+	path, _ := SplitName(r.Of)
+	info, err := os.Stat(path)
+	if err != nil {
+		return false, err
+	}
+	const ownerWrites = 0o200
+	err = os.WriteFile(r.Path(), []byte(revisionMark+r.Hash+" -->\n"+r.Text), info.Mode().Perm()|ownerWrites)
+	return err == nil, err
+}
+
+// Original compiles "FILE" or "FILE#heading" as its author wrote it, and returns it as a guide of its own too.
+func Original(name string, rules *shell.Rules) (plan *Plan, text string, err error) {
 	path, heading := SplitName(name)
 	doc, err := Read(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	plan, err := doc.Compile(heading, rules)
+	runbook, err := doc.pick(heading)
+	if err != nil {
+		return nil, "", err
+	}
+	plan = doc.compile(runbook, rules)
+	return plan, doc.excerpt(runbook), plan.Err(path)
+}
+
+// Load compiles "FILE" or "FILE#heading", or its revision if it has one that is up to date.
+func Load(name string, rules *shell.Rules) (*Plan, error) {
+	plan, _, err := Original(name, rules)
 	if err != nil {
 		return plan, err
 	}
-	path = RevisionPath(name)
-	data, err := ReadText(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	revision := Revision{Of: name, Hash: plan.Hash}
+	text, err := revision.saved()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return plan, nil
-	} else if err != nil {
+	case errors.Is(err, errStale):
+		plan.warn(1, "stale-revision", "Compile with --with-model again, or delete it.", "%s %v, and is not used", revision.Path(), err)
+		return plan, nil
+	case err != nil:
 		return nil, err
 	}
-	mark, text, _ := strings.Cut(string(data), "\n")
-	if !strings.HasPrefix(mark, revisionMark+plan.Hash) {
-		plan.warn(1, "stale-revision", "Compile with --with-model again, or delete it.", "%s was made from an earlier text, and is not used", path)
-		return plan, nil
-	}
-	if doc, err = Parse(path, []byte("\n"+text)); err != nil {
+	doc, err := Parse(revision.Path(), []byte("\n"+text))
+	if err != nil {
 		return nil, err
 	}
 	if plan, err = doc.Compile("", rules); err != nil {
 		return nil, fmt.Errorf("%w\nCorrect that file or delete it", err)
 	}
-	plan.Revision = path
+	plan.Revision = doc.Name
 	return plan, nil
 }
 
-// Excerpt returns the runbook under the heading as a guide of its own, with the file's front matter.
-func (d *Document) Excerpt(heading string) (string, error) {
-	runbook, err := d.pick(heading)
-	if err != nil {
-		return "", err
-	}
+// excerpt returns the runbook with the file's front matter.
+func (d *Document) excerpt(runbook *section) string {
 	text := strings.Join(d.Lines[runbook.line-1:runbook.end], "\n")
 	if runbook != d.root && d.frontMatter != "" {
 		text = "---\n" + strings.TrimLeft(d.frontMatter, "\n") + "\n---\n" + text
 	}
-	return text, nil
+	return text
 }
 
 // Extent returns the first and last line of the runbook under the heading.

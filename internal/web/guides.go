@@ -25,11 +25,7 @@ type guideList struct {
 
 func (s site) guides(r *http.Request) (page, error) {
 	list := guideList{pager: newPager(r, guidesPerPage)}
-	words := strings.Fields(strings.ToLower(list.Query.Get("q")))
-	entries := slices.DeleteFunc(s.Desk.Guides.List(), func(e shelf.Entry) bool {
-		text := strings.ToLower(e.Name + " " + e.Title + " " + strings.Join(e.Alerts, " "))
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-	})
+	entries := s.Desk.Guides.Named(list.Query.Get("q"))
 	list.Total = len(entries)
 	list.Guides = entries[min(list.Offset, list.Total):list.Last()]
 	var err error
@@ -74,21 +70,11 @@ func (g *guideText) read(runner *run.Runner) error {
 	if err != nil {
 		return err
 	}
-	g.Outline = &run.Report{ID: "text"}
+	plan = plan.Masked(redact.Text)
+	g.Outline, g.Parameters = run.Sketch("text", plan), plan.Inputs()
 	for _, step := range plan.Steps {
-		g.Outline.Steps = append(g.Outline.Steps, run.StepReport{ID: step.ID, Title: redact.Text(step.Title)})
 		if i := slices.IndexFunc(g.Lines, func(l line) bool { return l.Number == step.Line }); i >= 0 {
 			g.Lines[i].Steps = append(g.Lines[i].Steps, step.ID)
-		}
-	}
-	for _, edge := range plan.Edges {
-		edge.Condition = redact.Text(edge.Condition)
-		g.Outline.Edges = append(g.Outline.Edges, run.EdgeReport{Edge: edge})
-	}
-	for _, parameter := range plan.Parameters {
-		if parameter.From == "" {
-			parameter.Default = redact.Field(parameter.Name, parameter.Default)
-			g.Parameters = append(g.Parameters, parameter)
 		}
 	}
 	return nil
@@ -98,11 +84,6 @@ func (g *guideText) read(runner *run.Runner) error {
 type guideRun struct {
 	report.GuideRun
 	User User
-}
-
-// Asks reports whether the run waits for a person.
-func (g guideRun) Asks() bool {
-	return len(g.Questions) > 0 || slices.ContainsFunc(g.Approvals, func(a run.Approval) bool { return a.By == "" })
 }
 
 type guideRunPage struct {

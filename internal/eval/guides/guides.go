@@ -1,4 +1,4 @@
-// Package guides measures the compiler, the command rules, the Mentor and the scheduler.
+// Package guides measures the compiler, the command rules, the linter and the scheduler.
 package guides
 
 import (

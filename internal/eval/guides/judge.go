@@ -101,12 +101,7 @@ func (j judge) file(ctx context.Context, path string) error {
 
 // newAgent reads the guide as its author wrote it, whether or not it has a revision.
 func (j judge) newAgent(file replay.File) (a agent, err error) {
-	path, heading := guide.SplitName(file.Guide)
-	doc, err := guide.Read(path)
-	if err != nil {
-		return a, err
-	}
-	if a.plan, err = doc.Compile(heading, j.rules); err != nil {
+	if a.plan, a.text, err = guide.Original(file.Guide, j.rules); err != nil {
 		return a, err
 	}
 	for _, step := range a.plan.Steps {
@@ -125,8 +120,7 @@ func (j judge) newAgent(file replay.File) (a agent, err error) {
 			a.conclusions = append(a.conclusions, *want)
 		}
 	}
-	a.text, err = doc.Excerpt(heading)
-	return a, err
+	return a, nil
 }
 
 // attempt scores each task, with a budget of its own if there is a client.

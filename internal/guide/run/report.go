@@ -173,6 +173,18 @@ func Outline(id, title string) Report {
 	}
 }
 
+// Sketch is a masked plan in the shape of a report, with no states, so that it can be drawn as a run is.
+func Sketch(id string, plan *guide.Plan) *Report {
+	report := &Report{ID: id}
+	for _, step := range plan.Steps {
+		report.Steps = append(report.Steps, StepReport{ID: step.ID, Title: step.Title})
+	}
+	for _, edge := range plan.Edges {
+		report.Edges = append(report.Edges, EdgeReport{Edge: edge})
+	}
+	return report
+}
+
 func (r *run) newReport() *Report {
 	report := Outline(r.id, r.mask(r.Plan.Title))
 	report.Guide = r.Guide

@@ -98,6 +98,11 @@ func (r *Report) Advance(event Event) {
 	}
 }
 
+// Asks reports whether the run waits for a person.
+func (r Report) Asks() bool {
+	return len(r.Questions) > 0 || slices.ContainsFunc(r.Approvals, func(a Approval) bool { return a.By == "" })
+}
+
 // Finding is the conclusion in its author's words, without what the run added to them.
 func (r *Report) Finding() string {
 	text, _, _ := strings.Cut(strings.TrimPrefix(r.Conclusion, "tentative: "), " (could not check ")

@@ -139,3 +139,12 @@ func (s *Shelf) Find(name string) (Entry, bool) {
 	}
 	return Entry{}, false
 }
+
+// Named returns the runbooks that have every word of the query in their name, title or alerts.
+func (s *Shelf) Named(query string) []Entry {
+	words := strings.Fields(strings.ToLower(query))
+	return slices.DeleteFunc(s.List(), func(e Entry) bool {
+		text := strings.ToLower(e.Name + " " + e.Title + " " + strings.Join(e.Alerts, " "))
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	})
+}
