@@ -38,10 +38,16 @@ func regroup(metrics []*metric, key func(*metric) string, combine func([]*metric
 // computed from the group's values then, NaN where one has none.
 func combined(group []*metric, compute func(values []float64) float64) *metric {
 	out := *group[0]
+	var others []int64
 	for _, m := range group[1:] {
 		if !slices.Equal(m.Times, out.Times) {
-			out.Times = slices.Compact(slices.Sorted(slices.Values(slices.Concat(out.Times, m.Times))))
+			others = append(others, m.Times...)
 		}
+	}
+	if others != nil {
+		others = append(others, out.Times...)
+		slices.Sort(others)
+		out.Times = slices.Clone(slices.Compact(others))
 	}
 	out.Values = make([]float64, len(out.Times))
 	next, row := make([]int, len(group)), make([]float64, len(group))

@@ -14,19 +14,19 @@ func (v *Vocabulary) stepSignals(fl *flow) []Signal {
 	followers := fl.followers()
 	cases, places := fl.cases(followers)
 	signals := make([]Signal, len(places))
-	for first := range followers {
+	inParallel(len(followers), func(first int) {
 		for _, logged := range []bool{false, true} {
 			thens := slices.DeleteFunc(slices.Clone(followers[first]), func(then int32) bool {
 				_, seen := places[pair{int32(first), then}]
 				return !seen || fl.steps[then].logged != logged
 			})
 			runs, hits := fl.countHits(cases[first], thens)
-			for _, then := range thens {
+			for i, then := range thens {
 				p := pair{int32(first), then}
-				signals[places[p]] = withHits(v.stepSignal(fl.steps[p.first], fl.steps[p.then]), runs, hits[then])
+				signals[places[p]] = withHits(v.stepSignal(fl.steps[p.first], fl.steps[p.then]), runs, hits[i])
 			}
 		}
-	}
+	})
 	return signals
 }
 
@@ -50,14 +50,14 @@ func (fl *flow) followers() [][]int32 {
 		}
 	}
 	for _, vs := range fl.visits {
-		previous := vs.steps[0].step
+		previous := vs.steps[0]
 		for _, s := range vs.steps[1:] {
-			if fl.steps[s.step].role != "" {
-				note(pair{vs.steps[0].step, s.step}, 2)
+			if fl.steps[s].role != "" {
+				note(pair{vs.steps[0], s}, 2)
 				continue
 			}
-			note(pair{previous, s.step}, minCases)
-			previous = s.step
+			note(pair{previous, s}, minCases)
+			previous = s
 		}
 	}
 	return followers
@@ -74,22 +74,22 @@ func (fl *flow) couldShow(vs *visit, step int32) bool {
 func (fl *flow) cases(followers [][]int32) (cases [][]int32, places map[pair]int) {
 	slices.SortStableFunc(fl.visits, func(a, b visit) int { return cmp.Compare(a.trace, b.trace) })
 	cases, places = make([][]int32, len(followers)), map[pair]int{}
-	lastTrace, unplaced := make([]uint64, len(followers)), make([][]int32, len(followers))
+	lastTrace, unplaced := slices.Repeat([]int32{-1}, len(followers)), make([][]int32, len(followers))
 	for first := range followers {
 		unplaced[first] = slices.Clone(followers[first])
 	}
 	for i := range fl.visits {
 		vs := &fl.visits[i]
 		for _, s := range vs.steps {
-			if len(followers[s.step]) == 0 || lastTrace[s.step] == vs.trace {
+			if len(followers[s]) == 0 || lastTrace[s] == vs.trace {
 				continue
 			}
-			lastTrace[s.step], cases[s.step] = vs.trace, append(cases[s.step], int32(i))
-			unplaced[s.step] = slices.DeleteFunc(unplaced[s.step], func(then int32) bool {
+			lastTrace[s], cases[s] = vs.trace, append(cases[s], int32(i))
+			unplaced[s] = slices.DeleteFunc(unplaced[s], func(then int32) bool {
 				if !fl.couldShow(vs, then) {
 					return false
 				}
-				places[pair{s.step, then}] = len(places)
+				places[pair{s, then}] = len(places)
 				return true
 			})
 		}
@@ -99,25 +99,27 @@ func (fl *flow) cases(followers [][]int32) (cases [][]int32, places map[pair]int
 
 // countHits cuts cases into buckets, and counts in each the visits that have each of some steps, which are all
 // logged or all not. One pass serves them all, so the work does not grow with the number of followers.
-func (fl *flow) countHits(cases, steps []int32) (runs [][]dated[*visit], hits map[int32][]float64) {
+func (fl *flow) countHits(cases, steps []int32) (runs [][]dated[[]int32], hits [][]float64) {
 	if len(steps) == 0 {
 		return nil, nil
 	}
-	visits := make([]dated[*visit], 0, len(cases))
+	visits := make([]dated[[]int32], 0, len(cases))
 	for _, i := range cases {
 		if vs := &fl.visits[i]; fl.couldShow(vs, steps[0]) {
-			visits = append(visits, dated[*visit]{vs.start, vs})
+			visits = append(visits, dated[[]int32]{vs.start, vs.steps})
 		}
 	}
-	runs, hits = buckets(visits, shareBuckets), make(map[int32][]float64, len(steps))
-	for _, step := range steps {
-		hits[step] = make([]float64, len(runs))
+	runs, hits = buckets(visits, shareBuckets), make([][]float64, len(steps))
+	lowest := slices.Min(steps)
+	places := make([]uint8, slices.Max(steps)-lowest+1) // from 1, by step; maxSteps fits
+	for i, step := range steps {
+		hits[i], places[step-lowest] = make([]float64, len(runs)), uint8(i+1)
 	}
 	for i, bucket := range runs {
 		for _, vs := range bucket {
-			for _, s := range vs.value.steps {
-				if counts := hits[s.step]; counts != nil {
-					counts[i]++
+			for _, s := range vs.value {
+				if n := uint(s - lowest); n < uint(len(places)) && places[n] > 0 {
+					hits[places[n]-1][i]++
 				}
 			}
 		}

@@ -12,7 +12,7 @@ const noSpan = -1
 // forest links spans to their parents and children, by index.
 type forest struct {
 	spans    []telemetry.Span
-	byID     map[[2]uint64]int32
+	byID     map[uint64]int32
 	parent   []int32
 	children [][]int32 // in order of start
 	// entry is the span by which the request entered this span's component.
@@ -24,11 +24,11 @@ const maxDepth = 1000
 
 func newForest(spans []telemetry.Span) *forest {
 	f := &forest{
-		spans: spans, byID: make(map[[2]uint64]int32, len(spans)),
+		spans: spans, byID: make(map[uint64]int32, len(spans)),
 		parent: make([]int32, len(spans)), children: make([][]int32, len(spans)), entry: make([]int32, len(spans)),
 	}
 	for i, s := range spans {
-		f.byID[[2]uint64{s.Trace, s.ID}] = int32(i)
+		f.byID[telemetry.SpanKey(s.Trace, s.ID)] = int32(i)
 	}
 	for i, s := range spans {
 		if f.parent[i] = f.find(s.Trace, s.Parent); f.parent[i] == int32(i) {
@@ -50,7 +50,7 @@ func newForest(spans []telemetry.Span) *forest {
 }
 
 func (f *forest) find(trace, id uint64) int32 {
-	if i, ok := f.byID[[2]uint64{trace, id}]; ok && id != 0 {
+	if i, ok := f.byID[telemetry.SpanKey(trace, id)]; ok && id != 0 {
 		return i
 	}
 	return noSpan

@@ -77,16 +77,14 @@ func (p *Picture) derive(data *telemetry.Dataset, fallback string) []Signal {
 	spans := newForest(data.Spans)
 	signals := v.spanSignals(spans, system)
 	templates := v.templateSteps(&data.Logs, system, fallback)
-	var steps []Signal
+	var steps, lines []Signal
 	var wg limit.Group
-	wg.Go(func() {
-		p.Logs = summariseLogs(&data.Logs, templates)
-		steps = append(v.stepSignals(v.newFlow(spans, &data.Logs, templates)), v.logSignals(&data.Logs, templates)...)
-	})
+	wg.Go(func() { steps = v.stepSignals(v.newFlow(spans, &data.Logs, templates)) })
+	wg.Go(func() { p.Logs, lines = summariseLogs(&data.Logs, templates), v.logSignals(&data.Logs, templates) })
 	metrics := v.metricSignals(data.Series, system, fallback)
 	wg.Wait()
 	spans.connectPeers(system)
-	signals = slices.Concat(metrics, signals, steps, v.changeSignals(data.Changes, system))
+	signals = slices.Concat(metrics, signals, steps, lines, v.changeSignals(data.Changes, system))
 
 	// Evidence finds its data by name, so no two signals may share one.
 	uses := make(map[string]int, len(signals))

@@ -20,26 +20,48 @@ type step struct {
 
 // visit is one request's passage through one component.
 type visit struct {
-	trace uint64
+	trace int32 // numbered as they come
 	start int64
-	steps []timedStep // the first is how it entered
+	steps []int32 // the first is how it entered
 }
 
-type timedStep struct {
-	time int64
-	step int32
+type takenStep struct {
+	time        int64
+	visit, step int32
 }
 
 // flow is every visit, with its steps numbered.
 type flow struct {
-	steps   []step
-	numbers map[step]int32
-	visits  []visit
-	// logged holds the traces of which any log line was collected.
-	logged map[uint64]bool
+	steps  []step
+	visits []visit
+	// logged says, by trace, whether any of its log lines was collected.
+	logged []bool
 }
 
-func (fl *flow) number(s step) int32 {
+// flowBuilder gathers each visit's steps, in any order.
+type flowBuilder struct {
+	*flow
+	numbers map[step]int32
+	traces  map[uint64]int32
+	taken   []takenStep
+}
+
+// open adds a visit, and returns its index.
+func (fl *flowBuilder) open(trace uint64, start int64) int32 {
+	n, ok := fl.traces[trace]
+	if !ok {
+		n = int32(len(fl.logged))
+		fl.traces[trace], fl.logged = n, append(fl.logged, false)
+	}
+	fl.visits = append(fl.visits, visit{trace: n, start: start})
+	return int32(len(fl.visits) - 1)
+}
+
+func (fl *flowBuilder) take(visit int32, time int64, step int32) {
+	fl.taken = append(fl.taken, takenStep{time, visit, step})
+}
+
+func (fl *flowBuilder) number(s step) int32 {
 	n, ok := fl.numbers[s]
 	if !ok {
 		n = int32(len(fl.steps))
@@ -48,91 +70,126 @@ func (fl *flow) number(s step) int32 {
 	return n
 }
 
-// newFlow joins spans and log lines into visits. Lines whose span is not in
-// the traces make visits of their own, by trace and component.
+// newFlow joins spans and log lines into visits.
 func (v *Vocabulary) newFlow(f *forest, logs *telemetry.Logs, templates []step) *flow {
-	fl := &flow{numbers: map[step]int32{}, logged: map[uint64]bool{}}
-	visitOf := make([]int, len(f.spans))
-	operations := map[operation]int32{}
-	number := func(op operation, callee string) int32 {
-		if _, ok := operations[op]; !ok {
-			s := step{component: op.component, text: op.name, source: op.source, callee: callee}
-			if v.words(op.name).has(v.FailureWords...) {
+	traced := 0
+	for e := range logs.Events.All() {
+		traced += int(min(e.Trace, 1))
+	}
+	fl := &flowBuilder{flow: &flow{}, numbers: map[step]int32{}, traces: map[uint64]int32{}}
+	fl.taken = make([]takenStep, 0, 2*len(f.spans)+traced)
+	visitOf := fl.addSpans(v, f)
+	if traced > 0 {
+		fl.addLines(f, visitOf, logs, templates)
+	}
+	fl.order()
+	return fl.flow
+}
+
+// addSpans returns the visit that each entering span opened.
+func (fl *flowBuilder) addSpans(v *Vocabulary, f *forest) (visitOf []int32) {
+	type call struct {
+		operation
+		callee string
+	}
+	numbers := map[call]int32{}
+	number := func(c call) int32 {
+		n, ok := numbers[c]
+		if !ok {
+			s := step{component: c.component, text: c.name, source: c.source, callee: c.callee}
+			if c.callee != "" {
+				s.text = "call to " + c.callee + " " + c.name
+			}
+			if v.words(s.text).has(v.FailureWords...) {
 				s.role = errorLog
 			}
-			operations[op] = fl.number(s)
+			n = fl.number(s)
+			numbers[c] = n
 		}
-		return operations[op]
+		return n
 	}
-	for n, s := range f.spans {
-		if i := int32(n); f.entry[i] == i {
-			visitOf[i] = len(fl.visits)
-			fl.visits = append(fl.visits, visit{s.Trace, s.Start, []timedStep{{s.Start, number(f.operation(i), "")}}})
+	visitOf = make([]int32, len(f.spans))
+	for n := range f.spans {
+		if i, s := int32(n), &f.spans[n]; f.entry[i] == i {
+			visitOf[i] = fl.open(s.Trace, s.Start)
+			fl.take(visitOf[i], s.Start, number(call{f.operation(i), ""}))
 		}
 	}
-	for n, s := range f.spans {
+	for n := range f.spans {
 		i := int32(n)
-		op, owner, callee := f.operation(i), i, ""
+		c, owner := call{f.operation(i), ""}, i
 		if f.enters(i) { // to its caller, an entry is a call
 			if owner = f.parent[i]; owner == noSpan {
 				continue
 			}
-			callee = s.Component
-			op = operation{f.spans[owner].Component, "call to " + s.Component + " " + s.Operation, s.Source}
+			c.component, c.callee = f.spans[owner].Component, c.component
 		} else if f.answer(i) != noSpan {
 			continue
 		}
 		if e := f.entry[owner]; f.entry[e] == e {
-			to := &fl.visits[visitOf[e]]
-			to.steps = append(to.steps, timedStep{f.spans[owner].Start, number(op, callee)})
+			fl.take(visitOf[e], f.spans[owner].Start, number(c))
 		}
 	}
+	return visitOf
+}
 
-	type trail struct {
-		trace     uint64
-		component string
-	}
-	untraced := map[trail]int{}
-	numbers := make([]int32, len(templates))
+// addLines adds each traced line to its span's visit. Lines whose span is not
+// in the traces make visits of their own, by trace and component.
+func (fl *flowBuilder) addLines(f *forest, visitOf []int32, logs *telemetry.Logs, templates []step) {
+	numbers, components := make([]int32, len(templates)), make([]uint64, len(templates))
+	firstOf := map[string]int{}
 	for i, t := range templates {
-		numbers[i] = fl.number(t)
+		firstOf[t.component] = cmp.Or(firstOf[t.component], i+1)
+		numbers[i], components[i] = fl.number(t), uint64(firstOf[t.component])
 	}
+	spanless := map[uint64]int32{}
 	for e := range logs.Events.All() {
 		if e.Trace == 0 {
 			continue
 		}
-		fl.logged[e.Trace] = true
-		key := trail{e.Trace, templates[e.Template].component}
-		at, ok := untraced[key]
-		if i := f.find(e.Trace, e.Span); i != noSpan && f.spans[i].Component == key.component && f.enters(f.entry[i]) {
+		var at int32
+		if i := f.find(e.Trace, e.Span); i != noSpan && f.spans[i].Component == templates[e.Template].component && f.enters(f.entry[i]) {
 			at = visitOf[f.entry[i]]
-		} else if !ok {
-			at, untraced[key] = len(fl.visits), len(fl.visits)
-			fl.visits = append(fl.visits, visit{trace: e.Trace, start: e.Time})
+		} else {
+			key, known := telemetry.SpanKey(e.Trace, components[e.Template]), false
+			if at, known = spanless[key]; !known {
+				at = fl.open(e.Trace, e.Time)
+				spanless[key] = at
+			}
 		}
-		fl.visits[at].steps = append(fl.visits[at].steps, timedStep{e.Time, numbers[e.Template]})
+		fl.take(at, e.Time, numbers[e.Template])
+		fl.logged[fl.visits[at].trace] = true
 	}
-	for i := range fl.visits {
-		fl.visits[i].order()
-	}
-	return fl
 }
 
 // maxSteps bounds the distinct steps of a visit that are compared with each other.
 const maxSteps = 200
 
-// order sorts the steps after the entry by time and keeps the first of each.
-func (vs *visit) order() {
-	slices.SortStableFunc(vs.steps[1:], func(a, b timedStep) int { return cmp.Compare(a.time, b.time) })
-	kept := vs.steps[:1]
-	for _, s := range vs.steps[1:] {
-		if len(kept) < maxSteps && !has(kept, s.step) {
-			kept = append(kept, s)
-		}
+// order gives each visit its entry and then its other steps by time, the first of each.
+// They lie side by side in one slice, since they are read many times.
+func (fl *flowBuilder) order() {
+	ends := make([]int32, len(fl.visits)+1)
+	for _, t := range fl.taken {
+		ends[t.visit+1]++
 	}
-	vs.steps = kept
-}
-
-func has(steps []timedStep, step int32) bool {
-	return slices.ContainsFunc(steps, func(s timedStep) bool { return s.step == step })
+	for i := range fl.visits {
+		ends[i+1] += ends[i]
+	}
+	all := make([]int32, len(fl.taken)) // indices into taken, until they are replaced by steps
+	for i, t := range fl.taken {
+		all[ends[t.visit]] = int32(i)
+		ends[t.visit]++
+	}
+	start := int32(0)
+	for i := range fl.visits {
+		own := all[start:ends[i]]
+		slices.SortStableFunc(own[1:], func(a, b int32) int { return cmp.Compare(fl.taken[a].time, fl.taken[b].time) })
+		kept := own[:0]
+		for _, n := range own {
+			if step := fl.taken[n].step; len(kept) < maxSteps && !slices.Contains(kept, step) {
+				kept = append(kept, step)
+			}
+		}
+		fl.visits[i].steps, start = kept, ends[i]
+	}
 }

@@ -169,8 +169,10 @@ func (v *Vocabulary) extend(extra *Vocabulary) {
 	v.FailedStatuses = append(v.FailedStatuses, extra.FailedStatuses...)
 	v.RelayWords = append(v.RelayWords, extra.RelayWords...)
 	for unit, words := range extra.Units {
-		maps.Insert(words, maps.All(v.Units[unit]))
-		v.Units[unit] = words
+		if v.Units[unit] == nil {
+			v.Units[unit] = map[string]float64{}
+		}
+		maps.Copy(v.Units[unit], words)
 	}
 	for purpose, names := range extra.Labels {
 		v.Labels[purpose] = append(names, v.Labels[purpose]...)

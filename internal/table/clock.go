@@ -45,6 +45,17 @@ type Clock struct {
 	From1904 bool
 
 	serial bool
+	last   lastMinute
+}
+
+// lastMinute saves scanning and resolving the same minute for each line that has it.
+type lastMinute struct {
+	text    [40]byte // an opening and the colon after it
+	scanned opening
+
+	opening opening // in this zone, it began at start
+	zone    *time.Location
+	start   time.Time
 }
 
 // ParseTime reads one time: Unix seconds, milli-, micro- or nanoseconds, or a written date.
@@ -61,7 +72,7 @@ func (c *Clock) Learn(column []string) {
 			} else {
 				others++
 			}
-		} else if w, ok := scanWritten(cell); ok && w.unordered {
+		} else if w := (written{}); w.scan(cell) && w.unordered {
 			c.learnOrder(w)
 		}
 	}
@@ -84,8 +95,8 @@ func (c *Clock) Parse(s string) (time.Time, error) {
 	if t, ok := c.number(s); ok {
 		return t, nil
 	}
-	if w, ok := scanWritten(s); ok && w.size == len(s) {
-		return c.resolve(w, s)
+	if w := (written{}); c.scan(&w, s) && w.size == len(s) {
+		return c.resolve(&w, s)
 	}
 	return time.Time{}, fmt.Errorf("%q is %w; write it like 2027-01-31T14:05:00Z or as Unix time", s, ErrNotTime)
 }
@@ -104,17 +115,41 @@ func (c *Clock) ParseJSON(value json.RawMessage) (time.Time, error) {
 
 // Prefix reads a date with a time of day at the start of s. Its size is 0 if there is none.
 func (c *Clock) Prefix(s string) (t time.Time, size int, err error) {
-	w, ok := scanWritten(s)
-	if !ok || !w.hasTime {
+	var w written
+	if !c.scan(&w, s) || !w.hasTime {
 		return t, 0, nil
 	}
-	if t, err = c.resolve(w, s[:w.size]); errors.Is(err, ErrNotTime) {
+	if t, err = c.resolve(&w, s[:w.size]); err != nil && errors.Is(err, ErrNotTime) {
 		return t, 0, nil
 	}
 	return t, w.size, err
 }
 
+func (c *Clock) scan(w *written, s string) bool {
+	last := &c.last
+	if n := last.scanned.minuteEnd + 1; n > 1 && len(s) >= n && s[:n] == string(last.text[:n]) {
+		w.opening = last.scanned
+		if w.scanPastMinute(s, false); w.hasTime {
+			return true
+		}
+		*w = written{}
+	}
+	if !w.scan(s) {
+		return false
+	}
+	if n := w.minuteEnd + 1; w.hasTime && n <= min(len(s), len(last.text)) && s[n-1] == ':' {
+		var bare written // without the year or the "PM" that may follow
+		bare.scan(s[:n])
+		last.scanned = bare.opening
+		copy(last.text[:], s[:n])
+	}
+	return true
+}
+
 func (c *Clock) number(s string) (time.Time, bool) {
+	if strings.IndexByte(s, ':') >= 0 {
+		return time.Time{}, false
+	}
 	if count, err := wholeNumber(s); err == nil && count >= 1e17 {
 		return time.Unix(0, count).UTC(), true
 	}
@@ -164,19 +199,30 @@ func (c *Clock) zone() *time.Location {
 	return c.Zone
 }
 
-func (c *Clock) resolve(w written, text string) (time.Time, error) {
+func (c *Clock) resolve(w *written, text string) (time.Time, error) {
 	if w.vagueZone != "" && c.Zone == nil {
 		return time.Time{}, fmt.Errorf("%q: several zones are called %s; write an offset such as +08:00", text, w.vagueZone)
 	}
 	if w.zone == nil {
 		w.zone = c.zone()
 	}
+	if last := &c.last; w.opening != last.opening || w.zone != last.zone {
+		start, err := c.resolveMinute(*w, text)
+		if err != nil {
+			return start, err
+		}
+		last.opening, last.zone, last.start = w.opening, w.zone, start
+	}
+	return c.last.start.Add(time.Duration(w.second)*time.Second + time.Duration(w.nano) - w.offset), nil
+}
+
+func (c *Clock) resolveMinute(w written, text string) (time.Time, error) {
 	if w.year == 0 { // syslog: the latest year that is not in the future
 		near := c.Near
 		if near.IsZero() {
 			near = time.Now()
 		}
-		for w.year = near.Year() + 1; w.time().Sub(near) > nearEnough; {
+		for w.year = near.Year() + 1; w.minuteStart().Sub(near) > nearEnough; {
 			w.year--
 		}
 	}
@@ -187,17 +233,17 @@ func (c *Clock) resolve(w written, text string) (time.Time, error) {
 		case c.Order == DayFirst:
 		case c.Order == MonthFirst:
 			w = swapped
-		case w.time().Sub(c.Near).Abs() < nearEnough:
+		case w.minuteStart().Sub(c.Near).Abs() < nearEnough:
 			c.Order = DayFirst
-		case swapped.time().Sub(c.Near).Abs() < nearEnough:
+		case swapped.minuteStart().Sub(c.Near).Abs() < nearEnough:
 			c.Order, w = MonthFirst, swapped
 		default:
 			return time.Time{}, fmt.Errorf("%q is ambiguous: the day or the month could come first; write dates like 2027-01-31", text)
 		}
 	}
-	t := w.time()
+	t := w.minuteStart()
 	if w.month < 1 || w.month > 12 || t.Day() != w.day {
 		return time.Time{}, fmt.Errorf("%q is %w: there is no such date", text, ErrNotTime)
 	}
-	return t.Add(-w.offset).UTC(), nil
+	return t.UTC(), nil
 }

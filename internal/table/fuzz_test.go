@@ -69,3 +69,21 @@ func FuzzATimeThatIsReadCanBeWrittenAndReadAgain(f *testing.F) {
 		}
 	})
 }
+
+// A Clock remembers the last minute that it read, which must change nothing but its speed.
+func FuzzAClockReadsAsAFreshOneDoes(f *testing.F) {
+	f.Add("2027-01-04T08:00:", "01Z", "59.5+02:00 x")
+	f.Add("Jan 4 08:00:", "01 PM 2020", "02 host")
+	f.Add("2027-01-04 08:00:", "01 Europe/Paris", "61")
+	f.Add("20270104T0800", ":01", ":02")
+	f.Fuzz(func(t *testing.T, opening, first, second string) {
+		fresh := table.Clock{Order: table.DayFirst, Near: time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)}
+		used := fresh
+		_, _, _ = used.Prefix(opening + first)
+		got, gotSize, gotErr := used.Prefix(opening + second)
+		want, wantSize, wantErr := fresh.Prefix(opening + second)
+		if gotSize != wantSize || (gotErr == nil) != (wantErr == nil) || wantSize > 0 && !got.Equal(want) {
+			t.Errorf("got %s of %d bytes (%v), want %s of %d (%v)", got, gotSize, gotErr, want, wantSize, wantErr)
+		}
+	})
+}

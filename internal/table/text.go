@@ -41,10 +41,7 @@ func Text(r io.Reader) (*bufio.Reader, error) {
 		}
 		text = bufio.NewReaderSize(&bombGuard{packed: packed, unpacked: unpacked}, bufferSize)
 	}
-	if HasPrefix(text, "\xef\xbb\xbf") || HasPrefix(text, "\xff\xfe") || HasPrefix(text, "\xfe\xff") {
-		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), bufferSize)
-	}
-	return text, nil
+	return bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), bufferSize), nil
 }
 
 // HasPrefix reports whether the unread input starts with prefix.

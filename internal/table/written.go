@@ -7,43 +7,69 @@ import (
 	_ "time/tzdata" // Windows and small containers have no zone database
 )
 
-// written is a date as spelled, before a Clock fills in what it leaves open.
-type written struct {
-	year, month, day           int // year is 0 if left out
-	hour, minute, second, nano int
-	unordered                  bool // day and month may be the other way round
-	hasTime                    bool
-	zone                       *time.Location // nil if left out; UTC beside an offset
-	offset                     time.Duration
-	vagueZone                  string
-	size                       int
+// opening is a date as spelled, up to its minute. It is all that most neighbouring lines of a log have in common.
+type opening struct {
+	year, month, day int // year is 0 if left out
+	hour, minute     int
+	unordered        bool // day and month may be the other way round
+	minuteEnd        int  // where the minute ends in the text
 }
 
-func (w written) time() time.Time {
-	return time.Date(w.year, time.Month(w.month), w.day, w.hour, w.minute, w.second, w.nano, w.zone)
+// written is a date as spelled, before a Clock fills in what it leaves open.
+type written struct {
+	opening
+	second, nano int
+	hasTime      bool
+	zone         *time.Location // nil if left out; UTC beside an offset
+	offset       time.Duration
+	vagueZone    string
+	size         int
+}
+
+// minuteStart leaves out the seconds and the offset.
+func (w written) minuteStart() time.Time {
+	return time.Date(w.year, time.Month(w.month), w.day, w.hour, w.minute, 0, 0, w.zone)
 }
 
 // cursor is the text yet to be read.
 type cursor string
 
-// scanWritten reads the date at the start of s. One pass takes every usual
-// spelling, which is many times faster than trying layouts on each log line.
-func scanWritten(s string) (w written, ok bool) {
+// scan reads the date at the start of s. One pass takes every usual spelling,
+// which is many times faster than trying layouts on each log line.
+func (w *written) scan(s string) bool {
 	c := cursor(s)
-	if !c.date(&w) {
-		return w, false
+	if !c.date(w) {
+		return false
 	}
-	if ahead := c; ahead.timeOfDay(&w) {
-		c, w.hasTime = ahead, true
-		c.zone(&w)
-		if ahead = c; w.year == 0 && ahead.skip(" ") { // Mon Jan 2 15:04:05 UTC 2006
-			if year, digits := ahead.number(5); digits == 4 && year >= 1970 && year < 2100 {
-				c, w.year = ahead, year
-			}
+	w.size = len(s) - len(c)
+	if basic, ok := c.hourAndMinute(w); ok {
+		w.minuteEnd = len(s) - len(c)
+		w.scanPastMinute(s, basic)
+	}
+	return w.year != 0 || w.hasTime
+}
+
+// scanPastMinute reads on from a known opening. A basic time has no colons.
+func (w *written) scanPastMinute(s string, basic bool) {
+	c := cursor(s[w.minuteEnd:])
+	if ahead := c; basic || ahead.skip(":") {
+		if second, digits := ahead.number(2); digits == 2 {
+			c, w.second = ahead, second
+			w.nano = c.fraction()
+		}
+	}
+	c.halfOfDay(w)
+	if w.hasTime = w.hour < 24 && w.minute < 60 && w.second <= 60; !w.hasTime {
+		return
+	}
+	w.second = min(w.second, 59)
+	c.zone(w)
+	if ahead := c; w.year == 0 && ahead.skip(" ") { // Mon Jan 2 15:04:05 UTC 2006
+		if year, digits := ahead.number(5); digits == 4 && year >= 1970 && year < 2100 {
+			c, w.year = ahead, year
 		}
 	}
 	w.size = len(s) - len(c)
-	return w, w.year != 0 || w.hasTime
 }
 
 func (c *cursor) date(w *written) bool {
@@ -110,34 +136,33 @@ func fullYear(year int) int {
 	return year
 }
 
-func (c *cursor) timeOfDay(w *written) bool {
+func (c *cursor) hourAndMinute(w *written) (basic, ok bool) {
 	*c = cursor(strings.TrimPrefix(string(*c), " at"))
-	basic := strings.HasPrefix(string(*c), "T") && len(*c) >= 7 && !strings.Contains(string(*c)[:7], ":")
+	basic = strings.HasPrefix(string(*c), "T") && len(*c) >= 7 && !strings.Contains(string(*c)[:7], ":")
 	if !c.skip("Tt _:,@-") {
-		return false
+		return false, false
 	}
-	var hour, minute, second, digits int
-	if hour, digits = c.number(2); digits == 0 || !basic && !c.skip(":") {
-		return false
+	hour, digits := c.number(2)
+	if digits == 0 || !basic && !c.skip(":") {
+		return false, false
 	}
-	if minute, digits = c.number(2); digits != 2 {
-		return false
+	minute, digits := c.number(2)
+	if digits == 2 {
+		w.hour, w.minute = hour, minute
 	}
-	if ahead := *c; basic || ahead.skip(":") {
-		if second, digits = ahead.number(2); digits == 2 {
-			*c = ahead
-			w.nano = c.fraction()
-		}
-	}
+	return basic, digits == 2
+}
+
+func (c *cursor) halfOfDay(w *written) {
 	ahead := *c
 	ahead.skip(" \u202f")
-	if half := ahead.word(); strings.EqualFold(half, "am") {
-		*c, hour = ahead, hour%12
-	} else if strings.EqualFold(half, "pm") {
-		*c, hour = ahead, hour%12+12
+	switch half := ahead.word(); {
+	case len(half) != 2:
+	case strings.EqualFold(half, "am"):
+		*c, w.hour = ahead, w.hour%12
+	case strings.EqualFold(half, "pm"):
+		*c, w.hour = ahead, w.hour%12+12
 	}
-	w.hour, w.minute, w.second = hour, minute, min(second, 59)
-	return hour < 24 && minute < 60 && second <= 60
 }
 
 func (c *cursor) fraction() int {
@@ -286,8 +311,8 @@ func nameIndex(word string, names []string) int {
 }
 
 func (c *cursor) number(maxDigits int) (value, digits int) {
-	for ; digits < min(maxDigits, len(*c)) && (*c)[digits]-'0' <= 9; digits++ {
-		value = value*10 + int((*c)[digits]-'0')
+	for s := (*c)[:min(maxDigits, len(*c))]; digits < len(s) && s[digits]-'0' <= 9; digits++ {
+		value = value*10 + int(s[digits]-'0')
 	}
 	*c = (*c)[digits:]
 	return value, digits

@@ -17,6 +17,7 @@ type Builder struct {
 	series map[string]int // index into data.Series, by ID
 	calls  map[Call]bool
 	logs   logBuilder
+	spans  spanBuilder
 
 	names  map[string]string // masked, by original
 	masked map[string]int    // how many originals each masked name stands for
@@ -27,6 +28,9 @@ type Builder struct {
 // name masks and interns a name. Names that differ only in what is masked are
 // numbered, so that two series or components never become one.
 func (b *Builder) name(field, original string) string {
+	if original == "" {
+		return ""
+	}
 	masked := original
 	if field != "" {
 		masked = redact.Field(field, original)
@@ -50,17 +54,13 @@ func (b *Builder) name(field, original string) string {
 	return masked
 }
 
-// AddSpan records a span.
-func (b *Builder) AddSpan(s Span) {
-	s.Component, s.Operation, s.Source = b.name("", s.Component), b.name("", s.Operation), b.name("", s.Source)
-	s.Peer = b.name("", s.Peer)
-	b.data.Spans = append(b.data.Spans, s)
-}
-
 // AddCall records a dependency once. A component's calls to itself are not one.
 func (b *Builder) AddCall(caller, callee string) {
-	call := Call{b.name("", caller), b.name("", callee)}
-	if caller == callee || caller == "" || callee == "" || b.calls[call] {
+	b.addCall(Call{b.name("", caller), b.name("", callee)})
+}
+
+func (b *Builder) addCall(call Call) {
+	if call.Caller == call.Callee || call.Caller == "" || call.Callee == "" || b.calls[call] {
 		return
 	}
 	if b.calls == nil {
@@ -101,7 +101,7 @@ func (b *Builder) Warnf(format string, args ...any) {
 
 // Empty reports whether nothing measured has been added. Changes alone show no trouble.
 func (b *Builder) Empty() bool {
-	return len(b.data.Series)+len(b.data.Spans)+b.logs.count == 0
+	return len(b.data.Series)+b.spans.count+b.logs.count == 0
 }
 
 // Dataset returns what was added since it was last called, in time order, with
@@ -113,36 +113,4 @@ func (b *Builder) Dataset() *Dataset {
 	data := b.data
 	*b = Builder{names: b.names, masked: b.masked}
 	return &data
-}
-
-func (b *Builder) finishSpans() {
-	slices.SortStableFunc(b.data.Spans, func(x, y Span) int { return cmp.Compare(x.Start, y.Start) })
-	type key struct{ trace, span uint64 }
-	seen := make(map[key]int, len(b.data.Spans))
-	spans := b.data.Spans[:0]
-	for _, s := range b.data.Spans { // overlapping exports repeat spans
-		if i, ok := seen[key{s.Trace, s.ID}]; !ok || spans[i].Start != s.Start || spans[i].Operation != s.Operation {
-			seen[key{s.Trace, s.ID}] = len(spans)
-			spans = append(spans, s)
-		}
-	}
-	b.data.Spans = spans
-	for _, s := range spans {
-		if i, ok := seen[key{s.Trace, s.Parent}]; ok && s.Parent != 0 {
-			b.AddCall(spans[i].Component, s.Component)
-		}
-	}
-}
-
-// HashID turns a trace or span id into a number. Case and leading zeros, on
-// which tools disagree, are ignored; an empty or all-zero id gives 0.
-func HashID(id string) uint64 {
-	if id = strings.TrimLeft(id, "0"); id == "" {
-		return 0
-	}
-	hash := uint64(14695981039346656037) // FNV-1a
-	for i := range len(id) {
-		hash = (hash ^ uint64(id[i]|0x20)) * 1099511628211
-	}
-	return max(hash, 1)
 }

@@ -16,40 +16,62 @@ type LogRecord struct {
 	Trace, Span       uint64
 	Message           string // may span lines
 	Raw               string // the whole entry, if it holds more than Message
+
+	skeleton []byte
 }
 
-type logGroup struct {
-	component string
-	level     Level
+// Prepare does ahead of AddLog the work that needs no Builder, so that records can be prepared in parallel.
+// It appends to scratch, which must then stay as it is until the record is added or Detach is called.
+func (r *LogRecord) Prepare(scratch []byte) []byte {
+	if r.Level == LevelUnknown {
+		r.Level = FindLevel(r.Message)
+	}
+	start := len(scratch)
+	scratch = drain.Skeleton(scratch, summary(r.Message))
+	r.skeleton = scratch[start:]
+	return scratch
 }
+
+// Detach undoes Prepare, for a record that is to change or to outlive the scratch.
+func (r *LogRecord) Detach() { r.skeleton = nil }
 
 type logBuilder struct {
 	miner    drain.Miner
-	groupIDs map[logGroup]int32
+	groupIDs map[string]*[LevelFatal + 1]int32 // by component and level, from 1
 	groups   []LogTemplate
 	events   logSorter
 	count    int
+	scratch  []byte
 }
 
 // AddLog files a record under its template. Only templates and examples are
 // kept, so only they are masked.
 func (b *Builder) AddLog(r LogRecord) {
 	l := &b.logs
-	if r.Level == LevelUnknown {
-		r.Level = FindLevel(r.Message)
+	if r.skeleton == nil {
+		l.scratch = r.Prepare(l.scratch[:0])
 	}
-	group, ok := l.groupIDs[logGroup{r.Component, r.Level}]
-	if !ok {
-		if l.groupIDs == nil {
-			l.groupIDs = map[logGroup]int32{}
-		}
-		group = int32(len(l.groups))
-		l.groupIDs[logGroup{strings.Clone(r.Component), r.Level}] = group
-		l.groups = append(l.groups, LogTemplate{Component: b.name("", r.Component), Source: b.name("", r.Source), Level: r.Level})
-	}
-	id := l.miner.Add(group, summary(r.Message), cmp.Or(r.Raw, r.Message))
+	id := l.miner.Add(b.logGroup(&r), r.skeleton, cmp.Or(r.Raw, r.Message))
 	l.events.add(LogEvent{r.Time, r.Trace, r.Span, id})
 	l.count++
+}
+
+// logGroup numbers a record's component and level.
+func (b *Builder) logGroup(r *LogRecord) int32 {
+	l := &b.logs
+	byLevel := l.groupIDs[r.Component]
+	if byLevel == nil {
+		if l.groupIDs == nil {
+			l.groupIDs = map[string]*[LevelFatal + 1]int32{}
+		}
+		byLevel = new([LevelFatal + 1]int32)
+		l.groupIDs[strings.Clone(r.Component)] = byLevel
+	}
+	if byLevel[r.Level] == 0 {
+		l.groups = append(l.groups, LogTemplate{Component: b.name("", r.Component), Source: b.name("", r.Source), Level: r.Level})
+		byLevel[r.Level] = int32(len(l.groups))
+	}
+	return byLevel[r.Level] - 1
 }
 
 // summary is a record's first line, and the exception that its stack trace names.
@@ -123,7 +145,10 @@ func FindLevel(line string) Level {
 			continue
 		}
 		marked := line[i-1] < 'a' || start > 0 && line[start-1] == '[' || start == 0 && strings.HasPrefix(line[i:], ":")
-		if level := ParseLevel(line[start:i]); marked && level != LevelUnknown {
+		if !marked {
+			continue
+		}
+		if level := ParseLevel(line[start:i]); level != LevelUnknown {
 			return level
 		}
 	}

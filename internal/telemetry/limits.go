@@ -29,7 +29,7 @@ func (b *Builder) Err() error {
 		{len(b.data.Series), maxSeries, "series"},
 		{b.logs.count, maxLogLines, "log lines"},
 		{len(b.logs.groups), maxLogGroups, "pairs of a component and a log level"},
-		{len(b.data.Spans), maxSpans, "spans"},
+		{b.spans.count, maxSpans, "spans"},
 		{len(b.data.Changes), maxChanges, "changes"},
 		{len(b.data.Calls), maxCalls, "dependencies"},
 		{b.mostLabels, maxLabels, "labels on one series"},

@@ -47,12 +47,12 @@ type Input struct {
 // decoder reads one input.
 type decoder struct {
 	Input
-	ctx     context.Context // of the one call that the decoder lives for
-	to      *telemetry.Builder
-	clock   table.Clock
-	raw     *table.CountingReader
-	skipped []skip
-	depth   int // of JSON envelopes
+	lineParser                 // whose clock reads every time
+	ctx        context.Context // of the one call that the decoder lives for
+	to         *telemetry.Builder
+	raw        *table.CountingReader
+	skipped    []skip
+	depth      int // of JSON envelopes
 
 	durations  map[durationLog]map[int64]logMean
 	points     []*pointSeries
@@ -66,7 +66,8 @@ type skip struct {
 }
 
 func newDecoder(ctx context.Context, to *telemetry.Builder, in Input) *decoder {
-	return &decoder{Input: in, ctx: ctx, to: to, clock: table.Clock{Near: in.Near, Zone: in.Zone}}
+	parser := lineParser{source: in.Name, component: in.Component, clock: table.Clock{Near: in.Near, Zone: in.Zone}}
+	return &decoder{Input: in, lineParser: parser, ctx: ctx, to: to}
 }
 
 // Stream adds whatever telemetry r holds. An error gives the line and cause.
@@ -98,6 +99,8 @@ func (d *decoder) stream(text *bufio.Reader) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	title := jsonTitle(head)
+	body := bytes.TrimSpace(head[title:])
 	head = bytes.TrimSpace(head)
 	switch {
 	case len(head) == 0 && err != nil:
@@ -110,8 +113,9 @@ func (d *decoder) stream(text *bufio.Reader) error {
 		return fmt.Errorf("%w: it is packed with zstd; unpack it, or use gzip", ErrUnknownFormat)
 	case isBinary(head):
 		return fmt.Errorf("%w: it is binary; unpack an archive, and convert a sysstat file with sadf -d", ErrUnknownFormat)
-	case isJSON(head):
-		return d.json(text, head)
+	case isJSON(body) && d.startsWithLogRecord(body):
+	case isJSON(body):
+		return d.json(text, title)
 	case isSadf(head):
 		return d.sadf(text)
 	case d.isTable(head):

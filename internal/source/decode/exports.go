@@ -113,29 +113,19 @@ func (d *decoder) nativeHistogram(points gjson.Result, series telemetry.Series) 
 }
 
 func (d *decoder) lokiStreams(result gjson.Result) error {
-	r := &logReader{decoder: d}
-	defer func() { d.to.AddInput(d.Name, "logs", r.entries) }()
+	entries := 0
+	defer func() { d.to.AddInput(d.Name, "logs", entries) }()
 	return each(result, func(stream gjson.Result) error {
 		var labels entry
-		r.jsonFields(&fieldSet{entry: &labels}, stream.Get("stream"), "", 1)
+		d.jsonFields(&fieldSet{entry: &labels}, stream.Get("stream"), "", 1)
 		return each(stream.Get("values"), func(point gjson.Result) error {
 			at, err := d.jsonTime(point.Get("0"))
 			e := entry{componentField: labels[componentField], levelField: labels[levelField], messageField: point.Get("1").Str}
-			r.addWrapped(at, e)
+			d.addWrapped(at, &e)
+			entries++
 			return err
 		})
 	})
-}
-
-// addWrapped adds an entry whose message is a whole line from an application.
-func (r *logReader) addWrapped(at int64, e entry) {
-	raw := e[messageField]
-	if e[stackField] != "" {
-		raw += "\n" + e[stackField]
-	}
-	r.unwrap(&e)
-	r.addLog(at, e, raw)
-	r.entries++
 }
 
 // cloudWatch reads the answer of `aws cloudwatch get-metric-data`.

@@ -75,14 +75,14 @@ var timeSuffixes = []string{"utc", "gmt", "s", "ms", "us", "ns", "sec", "unix", 
 // meaning is one thing that a name can mean. A lower rank is more telling.
 type meaning struct {
 	field field
-	rank  int
+	rank  uint8
 }
 
 var meanings = sync.OnceValue(func() map[string][]meaning {
 	all := map[string][]meaning{}
 	for f, names := range spellings {
 		for rank, name := range strings.Fields(names) {
-			all[name] = append(all[name], meaning{field(f), rank + 1})
+			all[name] = append(all[name], meaning{field(f), uint8(rank + 1)})
 		}
 	}
 	return all
@@ -109,7 +109,7 @@ func meaningsOf(name string) []meaning {
 type columns [fieldCount]int
 
 func findColumns(header []string) (c columns) {
-	var ranks [fieldCount]int
+	var ranks [fieldCount]uint8
 	for f := range c {
 		c[f] = -1
 	}

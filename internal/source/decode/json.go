@@ -3,23 +3,23 @@ package decode
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
-// maxDocument bounds JSON and Parquet, which are held in memory. Logs in JSON lines stream, at any size.
+// maxDocument bounds what is held in memory: a JSON value, a file's JSON records, or Parquet.
+// Lines of logs and of OTLP stream, at any size.
 const maxDocument = 512 * limit.MB
 
-// maxRecords and maxRecordCells are what such a document can hold of real records. A key that one record has is a cell in all.
-const maxRecords, maxRecordCells = 10_000_000, 60_000_000
+var errLargeDocument = fmt.Errorf("%w for this format; split it", limit.TooLarge(maxDocument))
 
 // maxEnvelopes is how many "data" keys and arrays may wrap a document.
 const maxEnvelopes = 16
@@ -33,81 +33,86 @@ func isJSON(head []byte) bool {
 	return len(inside) == 0 && len(head) > 0 || bytes.Equal(inside, []byte("]"))
 }
 
-func readAll(r io.Reader) ([]byte, error) {
-	data, err := limit.ReadAll(r, maxDocument)
-	if errors.Is(err, limit.TooLarge(maxDocument)) {
-		err = fmt.Errorf("%w for this format; split it", err)
-	}
-	return data, err
+// newJSONDecoder checks syntax and depth, on which gjson relies, and is as lenient as it is otherwise.
+func newJSONDecoder(r io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-func (d *decoder) json(text *bufio.Reader, head []byte) error {
-	first, _, _ := bytes.Cut(head, []byte("\n"))
-	if first = bytes.TrimSpace(first); first[0] == '{' && json.Valid(first) && d.isLogRecord(gjson.ParseBytes(first)) {
-		return d.logLines(table.NewLines(text))
-	}
-	data, err := readAll(text)
-	if err != nil {
-		return err
-	}
-	var records []jsonRecord
-	line, counted := 1, 0
-	lineAt := func(offset int) int {
-		offset = min(max(offset, counted), len(data))
-		line, counted = line+bytes.Count(data[counted:offset], []byte("\n")), offset
-		return line
-	}
-	for values := json.NewDecoder(bytes.NewReader(data)); ; {
-		start := int(values.InputOffset())
-		// Decoding checks syntax and depth, on which gjson relies.
-		err := values.Decode(&ignored{})
-		if errors.Is(err, io.EOF) {
+// jsonTitle measures the lines of a comment or title, if all that follows them is JSON.
+func jsonTitle(head []byte) (size int) {
+	for line := range bytes.Lines(head) {
+		if len(bytes.TrimSpace(line)) > 0 && isJSON(line) {
 			break
-		} else if err != nil {
-			return fmt.Errorf("line %d: invalid JSON: %w", lineAt(errorOffset(data, start)), err)
 		}
-		raw := view(data[start:values.InputOffset()])
-		start += len(raw) - len(strings.TrimLeft(raw, " \t\r\n"))
-		value := gjson.Parse(view(data[start:values.InputOffset()]))
-		if known, err := d.document(value); err != nil {
-			return fmt.Errorf("line %d: %w", lineAt(start), err)
+		if _, timed, _ := new(table.Clock).Prefix(view(line)); timed > 0 || size > maxTitle {
+			return 0
+		}
+		size += len(line)
+	}
+	if size == 0 || size == len(head) {
+		return 0
+	}
+	for values := newJSONDecoder(bytes.NewReader(head[size:])); ; {
+		if _, err := values.ReadValue(); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return size
+		} else if err != nil {
+			return 0
+		}
+	}
+}
+
+// maxTitle is a few lines of text.
+const maxTitle = 1000
+
+func (d *decoder) startsWithLogRecord(head []byte) bool {
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	return first[0] == '{' && gjson.ValidBytes(first) && d.isLogRecord(gjson.ParseBytes(first))
+}
+
+// json reads one value after another, below a title of that many bytes.
+func (d *decoder) json(text *bufio.Reader, title int) error {
+	head, _ := text.Peek(title)
+	line := 1 + newlines(head)
+	if heading := bytes.TrimSpace(head); len(heading) > 0 {
+		d.skip("a title was skipped", 1, string(heading))
+	}
+	_, _ = text.Discard(title) // it was peeked
+	var records jsonRecords
+	bounded := limit.NewReader(text, maxDocument)
+	for values := newJSONDecoder(bounded); ; bounded.Renew() {
+		values.PeekKind()
+		start, ahead := values.InputOffset(), values.UnreadBuffer()
+		space := len(ahead) - len(bytes.TrimLeft(ahead, " \t\r\n"))
+		first := line + newlines(ahead[:space])
+		raw, err := values.ReadValue()
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			ahead = values.UnreadBuffer()
+			return fmt.Errorf("line %d: invalid JSON: %w", line+newlines(ahead[:min(len(ahead), int(syntax.ByteOffset-start))]), syntax.Err)
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return d.records(records.list)
+		case errors.Is(err, limit.TooLarge(maxDocument)):
+			return errLargeDocument
+		case err != nil:
+			return errors.Unwrap(err)
+		}
+		line = first + newlines(raw)
+		if known, err := d.document(gjson.Parse(view(raw))); err != nil {
+			return fmt.Errorf("line %d: %w", first, err)
 		} else if known {
 			continue
 		}
-		list, count := recordList(value), 0
-		list.ForEach(func(_, _ gjson.Result) bool { count++; return count <= maxRecords })
-		if len(records)+count > maxRecords {
-			return fmt.Errorf("more than the limit of %d records; split it", maxRecords)
-		}
-		if list.IsArray() {
-			list.ForEach(func(_, item gjson.Result) bool {
-				records = append(records, jsonRecord{item, lineAt(start + item.Index)})
-				return true
-			})
-			if len(records) == 0 {
-				return ErrEmpty
-			}
-		} else {
-			records = append(records, jsonRecord{value, lineAt(start)})
+		if err := records.add(string(raw), first); err != nil {
+			return err
 		}
 	}
-	return d.records(records)
 }
 
-// ignored takes any JSON value without building it.
-type ignored struct{}
-
-func (*ignored) UnmarshalJSON([]byte) error { return nil }
-
-// errorOffset finds the syntax error in the value that begins at start.
-func errorOffset(data []byte, start int) int {
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], &ignored{})); ok {
-		return start + int(syntax.Offset) - 1
-	}
-	return len(data)
-}
+func newlines(text []byte) int { return bytes.Count(text, []byte("\n")) }
 
 // document reads a value in one of the formats that tools export, and reports whether it is one.
+// The value's text may change afterwards, so none of it is kept uncopied.
 func (d *decoder) document(v gjson.Result) (known bool, err error) {
 	if d.depth++; d.depth > maxEnvelopes {
 		return true, fmt.Errorf("the data is nested in more than %d envelopes", maxEnvelopes)
@@ -152,107 +157,5 @@ func (d *decoder) document(v gjson.Result) (known bool, err error) {
 		known = true
 		return false
 	})
-	return known && (v.IsObject() || v.IsArray()) && len(strings.Trim(v.Raw, "{}[] \r\n")) > 0, err
-}
-
-// recordList finds the array of records in a value, as APIs wrap it.
-func recordList(v gjson.Result) gjson.Result {
-	if v.IsObject() {
-		for _, path := range []string{"hits.hits", "data", "items", "records", "results", "rows", "events", "logs", "changes"} {
-			if list := v.Get(path); list.IsArray() && list.Get("0").IsObject() {
-				return list
-			}
-		}
-	}
-	return v
-}
-
-type jsonRecord struct {
-	gjson.Result
-	line int
-}
-
-func (d *decoder) isLogRecord(record gjson.Result) bool {
-	var e entry
-	(&logReader{decoder: d}).jsonFields(&fieldSet{entry: &e}, record, "", 1)
-	isSpan := e[parentField] != "" && e[levelField] == ""
-	isChange := e[kindField] != "" && e[levelField] == "" && namesChange(e[kindField])
-	return e[timeField] != "" && (e[messageField] != "" || e[levelField] != "") && !isSpan && !isChange
-}
-
-// records reads objects as log entries, or else as the rows of a table.
-func (d *decoder) records(records []jsonRecord) error {
-	if len(records) == 0 {
-		return nil
-	}
-	if d.isLogRecord(records[0].Result) {
-		r := &logReader{decoder: d}
-		for _, record := range records {
-			if err := r.line(record.Get("@ugly").Raw, record.line); err != nil {
-				return fmt.Errorf("line %d: %w", record.line, err)
-			}
-		}
-		r.flush()
-		d.to.AddInput(d.Name, "logs", r.entries)
-		return nil
-	}
-	var header []string
-	position := map[string]int{}
-	for _, record := range records {
-		flatten(record.Result, func(key, _ string) {
-			if _, ok := position[key]; !ok {
-				position[key], header = len(header), append(header, key)
-			}
-		})
-	}
-	if !isHeader(header) {
-		return fmt.Errorf("line %d: %w: JSON must be from Prometheus, Loki, Jaeger, OTLP or CloudWatch, or records with a time",
-			records[0].line, ErrUnknownFormat)
-	}
-	if len(header)*len(records) > maxRecordCells {
-		return fmt.Errorf("%d records with %d different keys are more than the limit of %d cells", len(records), len(header), maxRecordCells)
-	}
-	return d.generated(header, func() (table.Row, error) {
-		if len(records) == 0 {
-			return table.Row{}, io.EOF
-		}
-		row := table.Row{Cells: make([]string, len(header)), Line: records[0].line}
-		flatten(records[0].Result, func(key, value string) { row.Cells[position[key]] = value })
-		records = records[1:]
-		return row, nil
-	})
-}
-
-// generated reads a table whose header is known.
-func (d *decoder) generated(header []string, next func() (table.Row, error)) error {
-	started := false
-	t, err := table.FromFunc(func() (table.Row, error) {
-		if !started {
-			started = true
-			return table.Row{Cells: header}, nil
-		}
-		return next()
-	}, func([]string) bool { return true })
-	if err != nil {
-		return err
-	}
-	return d.table(t)
-}
-
-// flatten yields a record's scalars. Those of a nested object, such as "labels", go by their own keys.
-func flatten(record gjson.Result, yield func(key, value string)) {
-	record.ForEach(func(key, value gjson.Result) bool {
-		if !value.IsObject() {
-			yield(key.Str, value.String())
-			return true
-		}
-		value.ForEach(func(inner, value gjson.Result) bool {
-			if inner.Str == "name" || inner.Str == "id" {
-				inner.Str = key.Str + "." + inner.Str
-			}
-			yield(inner.Str, value.String())
-			return true
-		})
-		return true
-	})
+	return known && (v.IsObject() || v.IsArray()) && strings.TrimLeft(v.Raw, "{}[] \r\n") != "", err
 }

@@ -13,13 +13,16 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
 // parquet reads a Parquet file as a table. Line numbers count its rows.
 func (d *decoder) parquet(r io.Reader) (err error) {
-	data, err := readAll(r)
-	if err != nil {
+	data, err := limit.ReadAll(r, maxDocument)
+	if errors.Is(err, limit.TooLarge(maxDocument)) {
+		return errLargeDocument
+	} else if err != nil {
 		return err
 	}
 	defer func() { // the library panics on some damaged files

@@ -107,9 +107,9 @@ func (d *decoder) table(t *table.Reader) error {
 	case d.isChanges(s):
 		return d.changeTable(s)
 	case s.isLogs():
-		r := &logReader{decoder: d}
 		return d.eachRow(s, "logs", func(at int64, row table.Row) error {
-			r.addWrapped(at, r.rowEntry(s, row.Cells))
+			e := d.rowEntry(s, row.Cells)
+			d.addWrapped(at, &e)
 			return nil
 		})
 	}
@@ -306,7 +306,7 @@ func (d *decoder) spanTable(s *sheet) error {
 }
 
 func hashID(id string) uint64 {
-	if len(id) < 8 && (table.IsMissing(id) || id == "root") {
+	if id == "" || len(id) < 8 && (table.IsMissing(id) || id == "root") {
 		return 0
 	}
 	return telemetry.HashID(id)

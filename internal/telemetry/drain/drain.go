@@ -7,6 +7,7 @@ package drain
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,12 +47,11 @@ type Miner struct {
 	key       []byte
 }
 
-// Add returns an id for a line. Lines of different groups are never merged.
-// The record, of which line is the summary, may be kept as the example.
-func (m *Miner) Add(group int32, line, record string) int32 {
-	m.key = append(m.key[:0], byte(group), byte(group>>8), byte(group>>16), byte(group>>24))
+// Add returns an id for a line's skeleton. Lines of different groups are never merged.
+// The record that the line sums up may be kept as the example.
+func (m *Miner) Add(group int32, skeleton []byte, record string) int32 {
 	const prefix = 4
-	m.key = skeleton(m.key, line)
+	m.key = append(binary.LittleEndian.AppendUint32(m.key[:0], uint32(group)), skeleton...)
 	if id, ok := m.ids[string(m.key)]; ok {
 		return id
 	}

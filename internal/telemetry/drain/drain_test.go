@@ -28,7 +28,7 @@ func TestOneStatementIsOneTemplate(t *testing.T) {
 	ids := map[string]int32{}
 	for _, lines := range want {
 		for _, line := range lines {
-			ids[line] = miner.Add(0, line, line)
+			ids[line] = miner.Add(0, drain.Skeleton(nil, line), line)
 		}
 	}
 	templates, index := miner.Templates()
@@ -51,7 +51,7 @@ func TestTemplatesAreBounded(t *testing.T) {
 				line[i] = byte('a' + random.IntN(26))
 			}
 		}
-		miner.Add(0, string(line), "")
+		miner.Add(0, drain.Skeleton(nil, string(line)), "")
 	}
 	if templates, _ := miner.Templates(); len(templates) >= 4*drain.MaxTemplates || !miner.Coarse {
 		t.Errorf("%d templates, coarse: %t", len(templates), miner.Coarse)
@@ -64,10 +64,10 @@ func FuzzALineKeepsItsTemplateAndGroup(f *testing.F) {
 		var miner drain.Miner
 		var first, again, other []int32
 		for line := range strings.Lines(text) {
-			first, other = append(first, miner.Add(0, line, line)), append(other, miner.Add(1, line, line))
+			first, other = append(first, miner.Add(0, drain.Skeleton(nil, line), line)), append(other, miner.Add(1, drain.Skeleton(nil, line), line))
 		}
 		for line := range strings.Lines(text) {
-			again = append(again, miner.Add(0, line, line))
+			again = append(again, miner.Add(0, drain.Skeleton(nil, line), line))
 		}
 		templates, index := miner.Templates()
 		for i, id := range first {

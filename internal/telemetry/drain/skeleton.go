@@ -17,18 +17,30 @@ const (
 	maxWord = 120
 )
 
-// breaks marks the bytes that end a token.
-var breaks = func() (set [256]bool) {
-	for _, b := range []byte(" \t\r\n,;:=()[]{}<>\"'`|?&!\\") {
-		set[b] = true
+// What a byte is to a line's tokens.
+const (
+	breaks = 1 << iota // it ends one
+	opens              // it may also begin a payload
+	varies             // it makes one a variable
+	wide               // it leads a character of Chinese or Japanese
+)
+
+var classes = func() (class [256]uint8) {
+	for bytes, kind := range map[string]uint8{" \t\r\n,;:=)]}<>'`|?&!\\": breaks, `{[("`: breaks | opens, "0123456789@": varies} {
+		for _, b := range []byte(bytes) {
+			class[b] = kind
+		}
 	}
-	return set
+	for b := 0xe2; b < len(class); b++ {
+		class[b] = wide
+	}
+	return class
 }()
 
-// skeleton appends a line with its numbers, ids and payloads replaced by wildcards.
-func skeleton(out []byte, line string) []byte {
+// Skeleton appends a line with its numbers, ids and payloads replaced by wildcards.
+func Skeleton(out []byte, line string) []byte {
 	line = line[:min(len(line), maxScanned)]
-	wordEnd, afterWildcard := 0, 0 // offsets into out
+	start, wordEnd, afterWildcard := len(out), 0, 0 // offsets into out
 	wildcard := func() {
 		if afterWildcard > wordEnd { // only punctuation since the last one: a list
 			out = out[:afterWildcard]
@@ -43,13 +55,15 @@ func skeleton(out []byte, line string) []byte {
 			wildcard()
 			break
 		}
-		if breaks[line[i]] {
-			if size := payload(line, i, previous); size > 0 {
-				wildcard()
-				i += size
-				continue
+		if class := classes[line[i]]; class&breaks != 0 {
+			if class&opens != 0 {
+				if size := payload(line, i, previous); size > 0 {
+					wildcard()
+					i += size
+					continue
+				}
 			}
-			if line[i] != ' ' || len(out) > 0 && out[len(out)-1] != ' ' {
+			if line[i] != ' ' || len(out) > start && out[len(out)-1] != ' ' {
 				out = append(out, line[i])
 			}
 			i++
@@ -57,7 +71,7 @@ func skeleton(out []byte, line string) []byte {
 		}
 		end, variable := scanToken(line, i)
 		token := line[i:end]
-		if i > 0 && line[i-1] == '=' && !describes(previous) && !isOutcome(token) {
+		if !variable && i > 0 && line[i-1] == '=' && !describes(previous) && !isOutcome(token) {
 			variable = true
 		}
 		switch {
@@ -82,22 +96,22 @@ func skeleton(out []byte, line string) []byte {
 // scanToken finds a token's end, and whether it looks variable. A source file keeps its line number.
 func scanToken(line string, start int) (end int, variable bool) {
 	// Chinese and Japanese have no spaces, so a run of them ends where ASCII begins, and the reverse.
-	const wideLead = 0xe2
-	if line[start] >= wideLead {
+	if classes[line[start]] == wide {
 		for end = start; end < len(line) && line[end] >= utf8.RuneSelf; {
 			end++
 		}
 		return end, false
 	}
-	for end = start; end < len(line) && !breaks[line[end]] && line[end] < wideLead; end++ {
-		variable = variable || isDigit(line[end]) || line[end] == '@'
+	var seen uint8
+	for end = start; end < len(line) && classes[line[end]]&(breaks|wide) == 0; end++ {
+		seen |= classes[line[end]]
 	}
 	if end+1 < len(line) && line[end] == ':' && isDigit(line[end+1]) && isSourceFile(line[start:end]) {
 		for end++; end < len(line) && isDigit(line[end]); {
 			end++
 		}
 	}
-	return end, variable || end-start > maxWord
+	return end, seen == varies || end-start > maxWord
 }
 
 // payload returns the length of the data that opens at line[i], or 0.
@@ -162,9 +176,14 @@ func describes(key string) bool {
 
 // isLocation recognises Class#12 and file.go:12.
 func isLocation(token string) bool {
-	i := strings.LastIndexAny(token, "#:")
-	return i > 2 && i < len(token)-1 && len(token) <= maxWord && !isDigit(token[0]) && !isDigit(token[i-1]) &&
-		strings.Trim(token[i+1:], "0123456789") == "" && (token[i] == ':' || strings.Contains(token, "."))
+	if len(token) > maxWord || isDigit(token[0]) {
+		return false
+	}
+	i := len(token) - 1
+	for isDigit(token[i]) {
+		i--
+	}
+	return (token[i] == ':' || token[i] == '#' && strings.Contains(token, ".")) && i > 2 && i < len(token)-1 && !isDigit(token[i-1])
 }
 
 func isSourceFile(token string) bool {
@@ -178,9 +197,11 @@ func isSourceFile(token string) bool {
 
 // isName recognises a logger such as org.app.Http2Client, whose digits are not data.
 func isName(token string) bool {
+	if len(token) > maxWord || isDigit(token[len(token)-1]) {
+		return false
+	}
 	dot := strings.LastIndexByte(token, '.')
-	return dot > 0 && dot < len(token)-1 && token[dot+1]-'A' < 26 && !isDigit(token[len(token)-1]) &&
-		len(token) <= maxWord && !strings.ContainsAny(token, "-@/")
+	return dot > 0 && dot < len(token)-1 && token[dot+1]-'A' < 26 && !strings.ContainsAny(token, "-@/")
 }
 
 // isStatus recognises an HTTP status, which separates failures from successes.
