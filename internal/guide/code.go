@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/inquest-dev/inquest/internal/source/effect"
 )
 
 // The languages of actions. Others, such as "python", are shown but never run.
@@ -58,7 +60,7 @@ var looks = struct {
 	rootPrompt:       lazy(`^\s*[#>] `),
 	sqlPrompt:        lazy(`^\s*(\w+[=-][#>]|mysql>|sqlite>) ?`),
 	powerShellPrompt: lazy(`^\s*PS( [^>]*)?> ?`),
-	sql: lazy(`(?is)^(select\s.*\bfrom\b|select\s+[\w.]+\(|with\s+(recursive\s+)?\w+(\(.*\))?\s+as\s*\(|insert into|delete from` +
+	sql: lazy(`(?is)^((begin|start transaction);|select\s.*\bfrom\b|select\s+[\w.]+\(|with\s+(recursive\s+)?\w+(\(.*\))?\s+as\s*\(|insert into|delete from` +
 		`|update \S+ set|(alter|drop|create) (table|index|system|role|user|database)|explain (analyze |\(.*\) )?select|show \w+;|set \w+ to )`),
 	promQL: lazy(`^\(*((sum|avg|min|max|count|topk|bottomk|rate|irate|increase|absent|histogram_quantile` +
 		`|\w+_over_time)\s*(\(|by\b|without\b)|[a-zA-Z_:][\w:]*\{\s*\w+\s*[=!]~?=?\s*["'])`),
@@ -260,10 +262,17 @@ func beforeOutput(lines []string) string {
 }
 
 // statements cuts SQL at its semicolons, and drops a table of results pasted after the last.
+// A transaction stays whole: run one by one, what stands between BEGIN and ROLLBACK would be committed.
 func statements(text string, line int) (found []snippet) {
-	start := 0
+	start, from, open := 0, 0, false
 	ends := slices.DeleteFunc(looks.sqlToken().FindAllStringIndex(text, -1), func(at []int) bool { return text[at[0]] != ';' })
 	for _, at := range append(ends, []int{len(text), len(text)}) {
+		if opens, ends := effect.BoundsTransaction(text[from:at[0]]); opens || ends {
+			open = opens
+		}
+		if from = at[1]; open && at[0] < len(text) {
+			continue
+		}
 		piece := text[start:at[0]]
 		code := firstCode(strings.Split(piece, "\n"))
 		if code != "" && (start == 0 || !strings.Contains(code, "\n---") && !strings.HasPrefix(code, "+--")) {

@@ -72,6 +72,16 @@ func BareSQL(text string) []string {
 	return slices.DeleteFunc(statements, func(s string) bool { return s == "" })
 }
 
+// BoundsTransaction reports whether one statement opens a transaction, or ends it.
+func BoundsTransaction(statement string) (opens, ends bool) {
+	words := strings.Fields(strings.Join(BareSQL(statement), " "))
+	if len(words) == 0 || slices.Contains(words, "to") { // ROLLBACK TO a savepoint ends nothing
+		return false, false
+	}
+	return words[0] == "begin" || words[0] == "start" && slices.Contains(words, "transaction"),
+		slices.Contains([]string{"commit", "rollback", "end", "abort"}, words[0])
+}
+
 func ofSQL(text string, harmless func(function string) bool) Effect {
 	words, worst := sqlWords(), Read
 	for _, statement := range BareSQL(text) {

@@ -64,7 +64,29 @@ func database(t *testing.T, spec source.Spec, timeType string, writes ...string)
 			if err != nil || result.Rows[0][0] != 1.5 || result.Rows[0][1] != int64(len(names)) {
 				t.Errorf("numbers: %#v, %v", result.Rows, err)
 			}
+			writesAreAllOrNothing(t, s)
+			if spec.Kind != "mysql" && spec.Kind != "mariadb" {
+				write(t, s, "VACUUM", nil)
+			}
 		},
+	}
+}
+
+func writesAreAllOrNothing(t *testing.T, s source.Source) {
+	write(t, s, "CREATE TABLE kept (n INTEGER)", nil)
+	for _, test := range []struct{ text, want string }{
+		{"BEGIN; INSERT INTO kept VALUES (1); SELECT count(*) FROM kept; ROLLBACK", "[[1]] <nil>"},
+		{"INSERT INTO kept VALUES (2); SELECT nothing FROM kept", "nothing"},
+		{"BEGIN; INSERT INTO kept VALUES (4)", "does not end it"},
+		{"BEGIN; INSERT INTO kept VALUES (8); COMMIT", "[] <nil>"},
+		{"INSERT INTO kept VALUES (16); INSERT INTO kept VALUES (32)", "[] <nil>"},
+		{"SELECT sum(n) FROM kept", "[[56]] <nil>"},
+	} {
+		r := source.Text(test.text)
+		r.Write = true
+		if result, err := s.Query(t.Context(), r); !strings.Contains(fmt.Sprint(result.Rows, err), test.want) {
+			t.Errorf("%s: %v, %v", test.text, result.Rows, err)
+		}
 	}
 }
 

@@ -6,18 +6,25 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/inquest-dev/inquest/internal/redact"
 	"github.com/inquest-dev/inquest/internal/source"
+	"github.com/inquest-dev/inquest/internal/source/effect"
 )
 
-// maxBytes bounds a result whose rows are few but large.
-const maxBytes = 1 << 30
+const (
+	// maxBytes bounds a result whose rows are large or wide.
+	maxBytes = 1 << 30
+	// cellBytes is what a cell takes in memory, besides its text.
+	cellBytes = 24
+)
 
 // Source is one database.
 type Source struct {
@@ -45,7 +52,7 @@ func (s *Source) Check(ctx context.Context) (string, error) {
 	return fmt.Sprintf("%v tables", result.Rows[0][0]), nil
 }
 
-// Query runs the request's statements in one transaction, and returns the last one's rows.
+// Query runs the request's statements, all or none, and returns the rows of the last that gives any.
 func (s *Source) Query(ctx context.Context, request source.Request) (source.Result, error) {
 	leave, err := s.traffic.Enter(ctx)
 	if err != nil {
@@ -68,43 +75,82 @@ func (s *Source) Query(ctx context.Context, request source.Request) (source.Resu
 	return source.Result{}, redact.Error(err)
 }
 
-func (s *Source) run(ctx context.Context, request source.Request) (result source.Result, err error) {
+func (s *Source) run(ctx context.Context, request source.Request) (source.Result, error) {
 	statements, err := s.bind(ctx, request.Parts)
 	if err != nil {
-		return result, err
+		return source.Result{}, err
+	} else if request.Write {
+		return s.runWrite(ctx, statements, request)
 	}
-	db := s.write
-	if !request.Write {
-		db = s.read
-		for _, statement := range statements {
-			if err := statement.checkRead(); err != nil {
-				return result, err
-			}
-		}
-	}
-	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: !request.Write})
-	if err != nil {
-		return result, err
-	}
-	defer tx.Rollback() //nolint:errcheck // a read has nothing to lose, and a write is committed below
 	for _, statement := range statements {
-		if len(result.Rows) > 0 {
-			defer result.Partial("of several statements, only the last one's rows were kept")
-		}
-		if result, err = scan(ctx, tx, statement, request); err != nil {
-			return result, err
+		if err := statement.checkRead(); err != nil {
+			return source.Result{}, err
 		}
 	}
-	if request.Write {
-		err = tx.Commit()
+	tx, err := s.read.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return source.Result{}, err
 	}
-	return result, err
+	defer tx.Rollback() //nolint:errcheck // a read has nothing to lose
+	return scanAll(ctx, tx, statements, request)
 }
 
-func scan(ctx context.Context, tx *sql.Tx, statement statement, request source.Request) (result source.Result, err error) {
+// runWrite has a connection of its own, and ends it: so a transaction that fails is rolled back, and no setting outlives it.
+func (s *Source) runWrite(ctx context.Context, statements []statement, request source.Request) (source.Result, error) {
+	statements, err := asTransaction(statements)
+	if err != nil {
+		return source.Result{}, err
+	}
+	conn, err := s.write.Conn(ctx)
+	if err != nil {
+		return source.Result{}, err
+	}
+	defer conn.Raw(func(any) error { return driver.ErrBadConn }) //nolint:errcheck // the error is how a pool is told to close it
+	return scanAll(ctx, conn, statements, request)
+}
+
+// asTransaction puts several statements in a transaction, unless their author has.
+// One stays by itself, since VACUUM, ALTER SYSTEM and the like cannot run in any.
+func asTransaction(statements []statement) ([]statement, error) {
+	own, open := false, false
+	for _, each := range statements {
+		opens, ends := effect.BoundsTransaction(each.text)
+		own, open = own || opens, opens || open && !ends
+	}
+	switch {
+	case open:
+		return nil, errors.New("the block opens a transaction and does not end it; put its COMMIT or ROLLBACK in the same block")
+	case own || len(statements) == 1:
+		return statements, nil
+	}
+	return slices.Concat([]statement{{text: "BEGIN"}}, statements, []statement{{text: "COMMIT"}}), nil
+}
+
+// session is a transaction or a connection.
+type session interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func scanAll(ctx context.Context, in session, statements []statement, request source.Request) (last source.Result, _ error) {
+	dropped := false
+	for _, statement := range statements {
+		result, err := scan(ctx, in, statement, request)
+		if err != nil {
+			return source.Result{}, err
+		} else if len(result.Columns) > 0 {
+			last, dropped = result, dropped || len(last.Rows) > 0
+		}
+	}
+	if dropped {
+		last.Partial("of several statements, only the last one's rows were kept")
+	}
+	return last, nil
+}
+
+func scan(ctx context.Context, in session, statement statement, request source.Request) (result source.Result, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	rows, err := tx.QueryContext(ctx, statement.text, statement.args...)
+	rows, err := in.QueryContext(ctx, statement.text, statement.args...)
 	if err != nil {
 		return result, err
 	}
@@ -121,9 +167,10 @@ func scan(ctx context.Context, tx *sql.Tx, statement statement, request source.R
 	for size := 0; rows.Next(); {
 		if len(result.Rows) == request.Limit() || size > maxBytes {
 			result.Partial("only the first %d rows were kept", len(result.Rows))
-			if !request.Write {
-				stop() // or closing would read all the rest
+			if request.Write {
+				return result, rows.Close()
 			}
+			stop() // or closing would read all the rest
 			return result, nil
 		}
 		row := make([]any, len(types))
@@ -135,9 +182,8 @@ func scan(ctx context.Context, tx *sql.Tx, statement statement, request source.R
 		}
 		for i := range row {
 			row[i] = cell(row[i], numeric[i])
-			if text, ok := row[i].(string); ok {
-				size += len(text)
-			}
+			text, _ := row[i].(string)
+			size += cellBytes + len(text)
 		}
 		result.Rows = append(result.Rows, row)
 	}
