@@ -57,7 +57,7 @@ func Evaluate(text string, scope Scope) (any, error) {
 	// Names are looked up as they are reached, so "false && step9.rows…" needs no step 9.
 	lookup := func(args ...any) (any, error) { return scope(fmt.Sprint(args[0])) }
 	program, err := expr.Compile(text, expr.Function("$name", lookup), expr.Function("$member", member),
-		expr.Function("$turn", timed()), expr.Patch(patcher{names}))
+		expr.Function("$equal", equal), expr.Function("$turn", timed()), expr.Patch(patcher{names}))
 	if err != nil {
 		return nil, brief(err)
 	}
@@ -88,6 +88,10 @@ func (p patcher) Visit(node *ast.Node) {
 		if slices.Contains(p.free, n.Value) {
 			call("$name", &ast.StringNode{Value: n.Value})
 		}
+	case *ast.BinaryNode:
+		if n.Operator == "==" || n.Operator == "!=" {
+			call("$equal", n.Left, n.Right, &ast.BoolNode{Value: n.Operator == "=="})
+		}
 	case *ast.PredicateNode:
 		n.Node = &ast.CallNode{Callee: &ast.IdentifierNode{Value: "$turn"}, Arguments: []ast.Node{n.Node}}
 	case *ast.MemberNode:
@@ -107,6 +111,15 @@ func timed() func(args ...any) (any, error) {
 		}
 		return args[0], nil
 	}
+}
+
+// equal refuses values of two types. The library calls them unequal, so `stdout == 0` would always pass for a no.
+func equal(args ...any) (any, error) {
+	a, b, wanted := args[0], args[1], args[2] == true
+	if a != nil && b != nil && typeOf(a) != typeOf(b) {
+		return nil, fmt.Errorf("it compares %s with %s; convert one with int(), float() or string()", typeOf(a), typeOf(b))
+	}
+	return runtime.Equal(a, b) == wanted, nil
 }
 
 func member(args ...any) (any, error) {

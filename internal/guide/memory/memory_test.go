@@ -31,16 +31,19 @@ func scope(name string) (any, error) {
 
 func TestExpressions(t *testing.T) {
 	for text, want := range map[string]string{
-		`any(rows, .value > 2) && step1.rows[0]["pod"] == "a"`: "true",
-		`sum(map(rows, .value)) * 2`:                           "7",
-		`int(stdout) + exit_code`:                              "3",
-		`let r = rows[0]; r.at.Year()`:                         "2026",
-		`filter(rows, !.up)[0].pod`:                            "b",
-		`find(rows, .value > 9)?.pod ?? "none"`:                "none",
-		`rows[0].pdo == "a"`:                                   "no column pdo",
-		`rows[1].at > now()`:                                   "invalid operation",
-		`len(reduce(1..60, #acc + #acc, "a"))`:                 "limit of 20000000",
-		`len(1..1000000000)`:                                   "limit of 20000000",
+		`any(rows, .value > 2) && step1.rows[0]["pod"] == "a"`:        "true",
+		`sum(map(rows, .value)) * 2`:                                  "7",
+		`int(stdout) + exit_code`:                                     "3",
+		`let r = rows[0]; r.at.Year()`:                                "2026",
+		`filter(rows, !.up)[0].pod`:                                   "b",
+		`find(rows, .value > 9)?.pod ?? "none"`:                       "none",
+		`stdout == 3`:                                                 "compares text with number",
+		`rows[0].up != 1`:                                             "compares bool with number",
+		`rows[1].at == nil && rows[0].value == 1.0 && len(rows) != 1`: "true",
+		`rows[0].pdo == "a"`:                                          "no column pdo",
+		`rows[1].at > now()`:                                          "invalid operation",
+		`len(reduce(1..60, #acc + #acc, "a"))`:                        "limit of 20000000",
+		`len(1..1000000000)`:                                          "limit of 20000000",
 	} {
 		value, err := memory.Evaluate(text, scope)
 		if got := fmt.Sprint(value); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {

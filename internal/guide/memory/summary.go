@@ -101,7 +101,7 @@ func typeOf(cell any) string {
 	switch cell.(type) {
 	case nil:
 		return "null"
-	case int64, float64:
+	case int, int64, float64:
 		return "number"
 	case bool:
 		return "bool"

@@ -153,7 +153,7 @@ func checkExpression(expression, condition string, action *guide.Action) error {
 	if err := checkDirection(t.comparison, condition); err != nil {
 		return err
 	}
-	return try(expression, t.members, action.Language)
+	return try(expression, slices.Compact(slices.Sorted(slices.Values(t.members))), action.Language)
 }
 
 // checkNumbers wants each number to be the condition's, as written or as the share that a percentage is, and none left out.
@@ -203,12 +203,25 @@ func try(expression string, columns []string, language string) (err error) {
 	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(allowed, name) }) {
 		return fmt.Errorf("the expression must read %s, and nothing else", strings.Join(allowed, " or "))
 	}
-	for _, cell := range []any{1.0, "1"} {
-		row := slices.Repeat([]any{cell}, len(columns))
+	for _, row := range sampleRows(len(columns)) {
 		entry := &memory.Entry{Result: source.Result{Columns: columns, Rows: [][]any{row, row}, Stdout: "1"}}
 		if _, err = memory.Holds(expression, entry.Field); err == nil {
 			return nil
 		}
 	}
 	return err
+}
+
+// sampleRows gives the first columns each type in every combination, as nothing says which they have.
+func sampleRows(columns int) [][]any {
+	const varied = 5 // more than one condition reads
+	rows := [][]any{slices.Repeat([]any{1.0}, columns)}
+	for i := range min(columns, varied) {
+		for _, row := range slices.Clone(rows) {
+			for _, cell := range []any{"1", true} {
+				rows = append(rows, slices.Replace(slices.Clone(row), i, i+1, cell))
+			}
+		}
+	}
+	return rows
 }
