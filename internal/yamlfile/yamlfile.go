@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -31,13 +32,21 @@ func Read(path string, into any) error {
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
 		errs := make([]error, len(typeErr.Errors))
 		for i, problem := range typeErr.Errors {
-			errs[i] = fmt.Errorf("%s: %s", path, problem)
+			errs[i] = fmt.Errorf("%s: %s", path, withoutGoType(problem))
 		}
 		return errors.Join(errs...)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// withoutGoType drops the name of our own type from the library's words for an unknown key.
+func withoutGoType(problem string) string {
+	if start, _, unknown := strings.Cut(problem, " not found in type "); unknown {
+		return start + " not found; check its spelling and indentation"
+	}
+	return problem
 }
 
 // Decode decodes a file that is built in. An empty one changes nothing.
@@ -63,11 +72,20 @@ func parse(data []byte) (*yaml.Node, error) {
 	if limit.Bytes(len(data)) > maxSize {
 		return nil, limit.TooLarge(maxSize)
 	}
-	var root yaml.Node
-	if err := yaml.Unmarshal(data, &root); err != nil {
-		return nil, err
+	root := &yaml.Node{}
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, checkKeys(root)
+		case err != nil:
+			return nil, err
+		case root.IsZero():
+			root = &document
+		case document.Content[0].Tag != "!!null":
+			return nil, fmt.Errorf("line %d: a second document would be ignored; remove the --- and merge the two", document.Line)
+		}
 	}
-	return &root, checkKeys(&root)
 }
 
 // checkKeys stops at the first repeated key, where the library would report every pair.

@@ -20,6 +20,7 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 	}
 	for want, text := range map[string]string{
 		"line 2: field nay not found":      "any: 1\nnay: 2\n",
+		"line 2: a second document":        "any: 1\n---\nany: 2\n",
 		"excessive aliasing":               aliases,
 		"limit of 2000 keys":               keys,
 		`line 2: the key "any"`:            strings.Repeat("any: 1\n", 2000),

@@ -45,16 +45,25 @@ func TestTeamRules(t *testing.T) {
 		}
 		return shell.LoadRules(path)
 	}
-	rules, err := load("programs:\n  shopctl: {reads: status, writes: flush}\n  df: {effect: unknown}")
+	rules, err := load("programs:\n  shopctl: {reads: status, writes: flush}\n  df: {effect: unknown}\n" +
+		"  q: {writes: [get-lock set], verbs: {get-*: {effect: read}}}\ncredentials: $SHOP_PIN")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for script, want := range map[string]effect.Effect{"shopctl status | wc -l": effect.Read, "shopctl flush": effect.Write, "df": effect.Unknown} {
+	for script, want := range map[string]effect.Effect{
+		"shopctl status | wc -l": effect.Read, "shopctl flush": effect.Write, "df": effect.Unknown, "q get-all": effect.Read, "q get-lock": effect.Write,
+	} {
 		if got := rules.Classify(script).Effect; got != want {
 			t.Errorf("%s is %s, want %s", script, got, want)
 		}
 	}
-	for _, bad := range []string{"programs: {x: {efect: read}}", "programs: {x: {hold: forever}}", "programs: {x: {operands: file}}", "programs: {x: }"} {
+	if !rules.IsCredential("$SHOP_PIN") {
+		t.Error("a credential in capitals is not known")
+	}
+	for _, bad := range []string{
+		"programs: {x: {write_flags: '-f, --force'}}", "programs: {x: {reads: a}, x y: {writes: a}}",
+		"programs: {x: {efect: read}}", "programs: {x: {hold: forever}}", "programs: {x: {operands: file}}", "programs: {x: }",
+	} {
 		if _, err := load(bad); err == nil {
 			t.Errorf("%s was accepted", bad)
 		}

@@ -90,11 +90,17 @@ type wrapper struct {
 type words []string
 
 func (w *words) UnmarshalYAML(node *yaml.Node) error {
-	var text string
-	if node.Decode(&text) != nil {
-		return node.Decode((*[]string)(w))
+	texts := make([]string, 1)
+	if node.Decode(&texts[0]) != nil {
+		if err := node.Decode(&texts); err != nil {
+			return err
+		}
 	}
-	*w = strings.Fields(text)
+	*w = strings.Fields(strings.Join(texts, " "))
+	// Taken for a word, "-f," would match no flag, and so stop nothing.
+	if i := slices.IndexFunc(*w, func(word string) bool { return strings.HasSuffix(word, ",") }); i >= 0 {
+		return fmt.Errorf("line %d: %q ends in a comma; separate words with spaces alone", node.Line, (*w)[i])
+	}
 	return nil
 }
 
@@ -155,15 +161,21 @@ func readBook(paths []string) (*ruleBook, error) {
 }
 
 func (r *ruleBook) add(file ruleFile) error {
+	seen := map[string]bool{}
 	for names, program := range file.Programs {
 		if err := program.validate(); err != nil {
 			return fmt.Errorf("%s: %w", names, err)
 		}
 		for name := range strings.FieldsSeq(names) {
-			r.programs[name] = program
+			if seen[name] {
+				return fmt.Errorf("%s has two rules; keep one", name)
+			}
+			seen[name], r.programs[name] = true, program
 		}
 	}
-	r.credentials = append(r.credentials, file.Credentials...)
+	for _, name := range file.Credentials {
+		r.credentials = append(r.credentials, strings.ToLower(name)) // as IsCredential compares them
+	}
 	r.environment = append(r.environment, file.Environment...)
 	r.harmless = append(r.harmless, file.Harmless...)
 	return nil
@@ -201,19 +213,22 @@ func (r *rule) validate() error {
 	return nil
 }
 
-// verb finds the rule for a word below r. Where several match, the most cautious wins.
+// verb finds the rule for a word below r. Where several match, one that is no read wins, and then the first by name.
 func (r *rule) verb(word string) *rule {
-	var found *rule
-	for names, verb := range r.Verbs {
-		if words(strings.Fields(names)).match(word) && (found == nil || verb.Effect != effect.Read) {
-			found = verb
+	var matching []string
+	for names := range r.Verbs {
+		if words(strings.Fields(names)).match(word) {
+			matching = append(matching, names)
 		}
 	}
-	switch {
-	case found != nil:
-		return found
+	slices.Sort(matching)
+	switch i := slices.IndexFunc(matching, func(names string) bool { return r.Verbs[names].Effect != effect.Read }); {
+	case i >= 0:
+		return r.Verbs[matching[i]]
 	case r.Writes.match(word):
 		return &rule{Effect: effect.Write}
+	case len(matching) > 0:
+		return r.Verbs[matching[0]]
 	case r.Reads.match(word):
 		return &rule{Effect: effect.Read}
 	}
