@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,5 +73,16 @@ func TestFixChangesNothingElse(t *testing.T) {
 	}
 	if got, _ := os.ReadFile(path); string(got) != after.Replace(before) {
 		t.Errorf("%q", got)
+	}
+}
+
+func TestAnEditShowsNoSecret(t *testing.T) {
+	doc, err := guide.Parse("guide.md", []byte("# T\n## Step 1\n```sh\npsql postgres://app:hunter22@db/shop -c “select 1”\n```"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings, err := lint.Document(doc, "", shell.BuiltinRules())
+	if text, _ := json.Marshal(findings); err != nil || !strings.Contains(string(text), "typography") || strings.Contains(string(text), "hunter22") {
+		t.Errorf("%s, %v", text, err)
 	}
 }

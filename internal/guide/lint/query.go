@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/prometheus/promql/parser"
 
 	"github.com/inquest-dev/inquest/internal/guide"
+	"github.com/inquest-dev/inquest/internal/redact"
 	"github.com/inquest-dev/inquest/internal/source/effect"
 )
 
@@ -65,8 +66,9 @@ func (l *linter) literals(action *guide.Action) {
 		if curly().MatchString(quotedText().ReplaceAllString(line, "")) {
 			finding := l.report(l.lineOf(action, line), "typography", "Use straight quotes and hyphens.",
 				"a curly quote or long dash will not be read as a quote or option")
-			// A long dash may have been one hyphen or two, and a lone ’ may be an apostrophe.
-			if straight := strings.NewReplacer("“", `"`, "”", `"`).Replace(line); !curly().MatchString(straight) && !strings.ContainsAny(line, `"'`) {
+			// A long dash may have been one hyphen or two, a lone ’ may be an apostrophe, and an edit is shown unmasked.
+			straight := strings.NewReplacer("“", `"`, "”", `"`).Replace(line)
+			if !curly().MatchString(straight) && !strings.ContainsAny(line, `"'`) && redact.Text(straight) == straight {
 				finding.Edit = &Edit{Line: finding.Line, Old: line, New: straight}
 			}
 		}
