@@ -88,6 +88,9 @@ func writeOutcome(out io.Writer, report *run.Report, f guideRunFlags) {
 		writeApproval(out, approval)
 		next = append(next, "--approve "+approval.ID)
 	}
+	if f.plan != "" && len(next) > 0 {
+		next = append(next, "--plan "+f.plan)
+	}
 	if len(f.sources) > 0 && len(next) > 0 {
 		next = append(next, "and the same --source flags")
 	}

@@ -18,7 +18,7 @@ const maxRecordedRows = 2000
 func Record(guidePath string, report *run.Report, header run.Header, records []run.Record) ([]byte, error) {
 	conclusion := report.Finding()
 	test := Test{
-		Name: "run " + report.ID, Set: header.Values, Results: map[string]Result{}, Answers: map[string]string{},
+		Name: "run " + report.ID, Set: header.Values, Labels: header.Labels, Results: map[string]Result{}, Answers: map[string]string{},
 		Expect: Expectation{Conclusion: &conclusion, Tentative: &report.Tentative, States: map[string]run.State{}},
 	}
 	for _, record := range records {
@@ -61,7 +61,7 @@ func recorded(data []byte) (Result, error) {
 	if len(entry.Rows) > maxRecordedRows {
 		return Result{}, fmt.Errorf("its %d rows are too many for a test file, whose limit is %d", len(entry.Rows), maxRecordedRows)
 	}
-	result := Result{Stdout: entry.Stdout, ExitCode: entry.ExitCode, Truncated: entry.Truncated}
+	result := Result{Stdout: entry.Stdout, Stderr: entry.Stderr, ExitCode: entry.ExitCode, Truncated: entry.Truncated}
 	for _, cells := range entry.Rows {
 		row := map[string]any{}
 		for i, name := range entry.Columns {

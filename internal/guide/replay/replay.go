@@ -44,6 +44,7 @@ type Test struct {
 type Result struct {
 	Rows      []map[string]any `yaml:"rows,omitempty"`
 	Stdout    string           `yaml:"stdout,omitempty"`
+	Stderr    string           `yaml:"stderr,omitempty"`
 	ExitCode  int              `yaml:"exit_code,omitempty"`
 	Truncated bool             `yaml:"truncated,omitempty"`
 	Error     string           `yaml:"error,omitempty"`
@@ -146,7 +147,7 @@ func (t Test) Source(_ context.Context, step *guide.Step, action *guide.Action) 
 
 // Query returns the recorded result.
 func (r Result) Query(context.Context, source.Request) (source.Result, error) {
-	result := source.Result{Stdout: r.Stdout, ExitCode: r.ExitCode, Truncated: r.Truncated}
+	result := source.Result{Stdout: r.Stdout, Stderr: r.Stderr, ExitCode: r.ExitCode, Truncated: r.Truncated}
 	for _, row := range r.Rows {
 		result.Columns = slices.AppendSeq(result.Columns, maps.Keys(row))
 		slices.Sort(result.Columns)

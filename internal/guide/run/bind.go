@@ -177,7 +177,8 @@ func (w *worker) inherited(action *guide.Action) (parts []source.Part, err error
 }
 
 func (w *worker) variable(name string) (value string, found bool, err error) {
-	if given, ok := w.value(name); ok && w.isSet(name) {
+	if _, named := w.given[guide.Key(name)]; named { // which outranks what a command captured
+		given, _ := w.value(name)
 		return shell.Format(given), true, nil
 	}
 	steps := []*guide.Step{w.step}

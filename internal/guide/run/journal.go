@@ -1,11 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -38,9 +38,10 @@ type Header struct {
 	Status     State             `json:"status"`
 	Conclusion string            `json:"conclusion"`
 	Values     map[string]string `json:"parameters"`
-	// Start and End are the incident's.
-	Start time.Time `json:"start,omitzero"`
-	End   time.Time `json:"end,omitzero"`
+	// Labels, Start and End are the incident's.
+	Labels map[string]string `json:"labels,omitempty"`
+	Start  time.Time         `json:"start,omitzero"`
+	End    time.Time         `json:"end,omitzero"`
 }
 
 // Record is one result, answer or approval. It never changes, and its text is masked.
@@ -150,10 +151,16 @@ var ErrNoResult = errors.New("the run saved no result")
 
 // SavedResult finds the result of "STEP/N", or of the last action of "STEP", among a run's records.
 func SavedResult(records []Record, name string) (*memory.Entry, error) {
-	for _, record := range slices.Backward(records) {
-		if record.Key == "result/"+name || strings.HasPrefix(record.Key, "result/"+name+"/") {
-			return memory.Decode(record.Data)
+	var last Record
+	for _, record := range records {
+		// Of two keys of one step, the longer or the greater is the later action's.
+		if (record.Key == "result/"+name || strings.HasPrefix(record.Key, "result/"+name+"/")) &&
+			cmp.Or(len(record.Key)-len(last.Key), cmp.Compare(record.Key, last.Key)) > 0 {
+			last = record
 		}
 	}
-	return nil, fmt.Errorf("%w for step %s", ErrNoResult, name)
+	if last.Key == "" {
+		return nil, fmt.Errorf("%w for step %s", ErrNoResult, name)
+	}
+	return memory.Decode(last.Data)
 }

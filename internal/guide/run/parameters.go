@@ -16,46 +16,80 @@ import (
 // bindParameters gives each parameter its value from, in order: Set, the run
 // being resumed, the alert's labels, the incident, and its default. The header gets them masked.
 func (r *run) bindParameters(header *Header) error {
-	var errs []error
-	given := map[string]string{}
-	for name, text := range r.Set {
-		given[guide.Key(name)] = text
-		r.setValue(name, text) // it may stand in for a shell variable, which is no parameter
-	}
 	if header.Values == nil {
 		header.Values = map[string]string{}
 	}
+	r.bindVariables(header)
+	r.bindLabels(header)
+	var errs []error
 	for _, p := range r.Plan.Parameters {
-		saved, wasSaved := header.Values[p.Name]
-		if record, asked := r.past[parameterKey(p.Name)]; asked && !wasSaved {
-			saved, wasSaved = record.Text, true
-		}
-		wasSaved = wasSaved && !redact.Masked(saved)
-		text, found := given[guide.Key(p.Name)]
-		if !found && wasSaved {
-			text, found = saved, true
-		} else if !found && p.From == "" {
-			text, found = r.lookUp(p)
-		}
-		if !found {
-			if r.Strict && p.Declared && p.From == "" {
-				errs = append(errs, missingError(p.Name))
-			}
-			continue
-		}
-		value, err := p.Parse(text)
-		if err != nil {
-			errs = append(errs, errors.New(r.mask(err.Error())))
-			continue
-		}
-		r.setValue(p.Name, value)
-		header.Values[p.Name] = r.maskField(p.Name, shell.Format(value))
-		if wasSaved && header.Values[p.Name] != saved && r.wasUsed(p.Name) {
-			errs = append(errs, fmt.Errorf("finished steps ran with %s=%s; start a new run to change it", p.Name, saved))
-		}
+		errs = append(errs, r.bindParameter(p, header))
 	}
 	header.Start, header.End = r.Incident.Start, r.Incident.End
 	return errors.Join(errs...)
+}
+
+// bindVariables takes what the caller set, and keeps for a resumed run what stands in for a shell variable.
+func (r *run) bindVariables(header *Header) {
+	r.given = map[string]string{}
+	for name, text := range header.Values {
+		if r.Plan.Parameter(name) == nil {
+			r.given[guide.Key(name)] = text
+			r.setValue(name, text)
+		}
+	}
+	for name, text := range r.Set {
+		r.given[guide.Key(name)] = text
+		r.setValue(name, text)
+		if variable := inheritedAs(r.Plan, name); variable != "" && r.Plan.Parameter(name) == nil {
+			header.Values[variable] = r.maskField(name, text)
+		}
+	}
+}
+
+// bindLabels keeps the labels, since a conclusion or a ${NAME:-default} may want one only after the run is resumed.
+func (r *run) bindLabels(header *Header) {
+	labels := map[string]string{}
+	maps.Copy(labels, header.Labels)
+	maps.Copy(labels, r.Incident.Labels)
+	r.Incident.Labels, header.Labels = labels, make(map[string]string, len(labels))
+	for name, text := range labels {
+		header.Labels[r.mask(name)] = r.maskField(name, text)
+	}
+}
+
+func (r *run) bindParameter(p guide.Parameter, header *Header) error {
+	saved, wasSaved := header.Values[p.Name]
+	if record, asked := r.past[parameterKey(p.Name)]; asked && !wasSaved {
+		saved, wasSaved = record.Text, true
+	}
+	lost := wasSaved && redact.Masked(saved)
+	text, found := r.given[guide.Key(p.Name)]
+	switch {
+	case found:
+	case wasSaved && !lost:
+		text, found = saved, true
+	case p.From == "":
+		// A value that was saved masked must not give way to another, such as the default.
+		text, found = r.lookUp(p)
+		found = found && (!lost || !redact.Masked(text) && r.maskField(p.Name, text) == saved)
+	}
+	if !found {
+		if r.Strict && p.Declared && p.From == "" {
+			return missingError(p.Name)
+		}
+		return nil
+	}
+	value, err := p.Parse(text)
+	if err != nil {
+		return errors.New(r.mask(err.Error()))
+	}
+	r.setValue(p.Name, value)
+	header.Values[p.Name] = r.maskField(p.Name, shell.Format(value))
+	if wasSaved && !lost && header.Values[p.Name] != saved && r.wasUsed(p.Name) {
+		return fmt.Errorf("finished steps ran with %s=%s; start a new run to change it", p.Name, saved)
+	}
+	return nil
 }
 
 func (r *run) lookUp(p guide.Parameter) (text string, found bool) {
@@ -67,8 +101,9 @@ func (r *run) lookUp(p guide.Parameter) (text string, found bool) {
 		end = r.began
 	}
 	switch key := guide.Key(p.Name); {
-	case slices.Contains([]string{"start", "starttime", "since", "from", "incidentstart"}, key) && !r.Incident.Start.IsZero():
-		return r.Incident.Start.Format(time.RFC3339), p.Type == "time" || p.Type == "string"
+	case slices.Contains([]string{"start", "starttime", "since", "from", "incidentstart"}, key) && !r.Incident.Start.IsZero() &&
+		(p.Type == "time" || p.Type == "string"):
+		return r.Incident.Start.Format(time.RFC3339), true
 	case slices.Contains([]string{"end", "endtime", "until", "to", "now", "incidentend"}, key) && p.Type == "time" && p.Default == "":
 		return end.Format(time.RFC3339), true
 	case key == "title" && r.Incident.Title != "":
@@ -127,17 +162,23 @@ func (r *run) value(name string) (any, bool) {
 	return value, ok
 }
 
-// isSet reports whether the caller named the value, which outranks what a command captured.
-func (r *run) isSet(name string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(r.Set)), func(given string) bool { return guide.Key(given) == guide.Key(name) })
-}
-
 // Unused returns the names in set that the plan has no use for, which are likely misspelt.
 func Unused(plan *guide.Plan, set map[string]string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(name string) bool {
-		same := func(variable string) bool { return guide.Key(variable) == guide.Key(name) }
-		return plan.Parameter(name) != nil || slices.ContainsFunc(plan.Steps, func(s *guide.Step) bool {
-			return slices.ContainsFunc(s.Actions, func(a *guide.Action) bool { return slices.ContainsFunc(a.Inherits, same) })
-		})
+		return plan.Parameter(name) != nil || inheritedAs(plan, name) != ""
 	})
+}
+
+// inheritedAs returns the shell variable that a name means, if some command takes it from outside, or "".
+func inheritedAs(plan *guide.Plan, name string) string {
+	for _, step := range plan.Steps {
+		for _, action := range step.Actions {
+			for _, variable := range action.Inherits {
+				if guide.Key(variable) == guide.Key(name) {
+					return variable
+				}
+			}
+		}
+	}
+	return ""
 }

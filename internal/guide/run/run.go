@@ -38,7 +38,7 @@ type Settings struct {
 
 // DefaultSettings suit a person waiting at a terminal, and hold a million rows with room to spare.
 func DefaultSettings() Settings {
-	return Settings{Concurrency: 8, Timeout: time.Minute, Retries: 2, MaxRows: 2_000_000}
+	return Settings{Concurrency: 8, Timeout: time.Minute, Retries: 2, MaxRows: source.DefaultMaxRows}
 }
 
 // Validate reports every setting that is out of range.
@@ -158,6 +158,8 @@ type run struct {
 	judged sync.Map
 	// past holds the journal's records from before this process, by key.
 	past map[string]Record
+	// given holds by key what the caller set, now or before the run was resumed.
+	given map[string]string
 
 	mu sync.Mutex // guards what follows
 	// values holds the parameters by key; secrets are the values that must never be shown.
