@@ -48,7 +48,7 @@ func forget(ctx context.Context, s *store.Store, caseIDs []string) error {
 		}
 		for _, id := range ids {
 			for amended := false; !amended; {
-				past, err := load(ctx, s, id)
+				past, err := load(ctx, s, s.InvestigationDocuments, id)
 				if err != nil {
 					return err
 				}

@@ -84,14 +84,15 @@ func recordOf(inv *report.Investigation) (store.Investigation, error) {
 
 // Load returns the stored investigation whose id starts with prefix, without its context.
 func (d *Desk) Load(ctx context.Context, prefix string) (*report.Investigation, error) {
-	past, err := load(ctx, d.Store, prefix)
+	past, err := load(ctx, d.Store, d.Store.InvestigationVerdict, prefix)
 	return past.inv, err
 }
 
 func normal(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
 
-func load(ctx context.Context, s *store.Store, prefix string) (k kept, err error) {
-	if k.Investigation, err = s.InvestigationDocuments(ctx, normal(prefix)); err != nil {
+// load unpacks all but the context of the row that read gives.
+func load(ctx context.Context, s *store.Store, read func(context.Context, string) (store.Investigation, error), prefix string) (k kept, err error) {
+	if k.Investigation, err = read(ctx, normal(prefix)); err != nil {
 		return k, err
 	} else if len(k.Justification) == 0 {
 		return k, Refusal{fmt.Errorf("investigation %s is %s: %w", k.ID, k.Status, ErrNoDiagnosis)}
@@ -109,7 +110,7 @@ func load(ctx context.Context, s *store.Store, prefix string) (k kept, err error
 
 // loadWhole is load with the context.
 func loadWhole(ctx context.Context, s *store.Store, prefix string) (kept, error) {
-	k, err := load(ctx, s, prefix)
+	k, err := load(ctx, s, s.InvestigationDocuments, prefix)
 	if err != nil {
 		return k, err
 	}

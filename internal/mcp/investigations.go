@@ -35,9 +35,12 @@ type assessIn struct {
 func (t Tools) addInvestigationTools(s toolbox) {
 	add(s, "list_investigations", reads, "List the stored investigations, newest first, with each one's status and leading cause.",
 		func(ctx context.Context, in Paging) (any, error) {
-			items, total, err := t.Store.Investigations(ctx, store.Filter{Limit: max(0, in.Offset) + pageItems + 1})
-			p := pageOf(items, in)
-			p.Total = total
+			offset := max(0, in.Offset)
+			items, total, err := t.Store.Investigations(ctx, store.Filter{Offset: offset, Limit: pageItems + 1})
+			p := pageOf(items, Paging{})
+			if p.Total = total; p.NextOffset > 0 {
+				p.NextOffset += offset
+			}
 			return p, err
 		})
 

@@ -5,8 +5,6 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/inquest-dev/inquest/internal/cases/recall"
@@ -14,9 +12,6 @@ import (
 
 // casesLock is taken by all that write cases, since each first reads what is there.
 const casesLock = "cases"
-
-// idsPerQuery stays far below either database's limit on parameters.
-const idsPerQuery = 200
 
 // CaseStamps returns the marks of the last changes to cases and to their vectors.
 func (s *Store) CaseStamps(ctx context.Context) (stamps recall.Stamps, err error) {
@@ -39,17 +34,8 @@ func (s *Store) CaseRows(ctx context.Context, ids []string, withTickets bool) (r
 	if withTickets {
 		columns, into = columns+", ticket", append(into, &row.Ticket)
 	}
-	for batch := range slices.Chunk(ids, idsPerQuery) {
-		args := make([]any, len(batch))
-		for i, id := range batch {
-			args[i] = id
-		}
-		query := `SELECT ` + columns + ` FROM cases WHERE id IN (` + strings.Join(placeholders(len(batch)), ",") + `)`
-		if err := eachRow(ctx, s.db, query, args, into, func() { rows = append(rows, row) }); err != nil {
-			return nil, err
-		}
-	}
-	return rows, nil
+	err := eachRowAmong(ctx, s.db, `SELECT `+columns+` FROM cases WHERE id IN (%s)`, ids, into, func() { rows = append(rows, row) })
+	return rows, err
 }
 
 // PutCases writes, in one transaction, each row that accept allows. It shows

@@ -1,15 +1,11 @@
 package store
 
 import (
-	"bufio"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 )
@@ -22,7 +18,13 @@ const (
 	bytesPerInsert = 4 << 20
 	// stampsTable has its one row from the start.
 	stampsTable = "case_stamps"
+	// forgetJobs marks, in a copy, the investigations for Adopt to queue again.
+	forgetJobs = `UPDATE intakes SET has_job = 0
+		WHERE ended_ms = 0 OR investigation_id IN (SELECT id FROM investigations WHERE status IN ` + unfinished + `)`
 )
+
+// passingTables are empty in a copy.
+var passingTables = []string{"events", "logins"}
 
 // Copied is how many rows of each table were copied.
 type Copied map[string]int
@@ -39,7 +41,7 @@ func tables() (names []string, _ error) {
 			names = append(names, string(match[1]))
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "events" || name == "logins" }), err
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(passingTables, name) }), err
 }
 
 // CopyTo copies the store as it stands at one moment into an empty one: all of it, or nothing.
@@ -71,8 +73,7 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (Copied, error) {
 				return fmt.Errorf("%s: %w", table, err)
 			}
 		}
-		_, err := tx.ExecContext(ctx, `UPDATE intakes SET has_job = 0
-			WHERE ended_ms = 0 OR investigation_id IN (SELECT id FROM investigations WHERE status IN `+unfinished+`)`)
+		_, err := tx.ExecContext(ctx, forgetJobs)
 		return err
 	})
 }
@@ -99,7 +100,9 @@ func copyTable(ctx context.Context, from, to querier, table string) (count int, 
 		}
 		for _, cell := range row {
 			if blob, ok := cell.([]byte); ok {
-				cell, size = append([]byte{}, blob...), size+len(blob) // an empty one is read as nil, which would be written as NULL
+				if size += len(blob); blob == nil { // as an empty one is read, which would be written as NULL
+					cell = []byte{}
+				}
 			}
 			batch = append(batch, cell)
 		}
@@ -111,61 +114,4 @@ func copyTable(ctx context.Context, from, to querier, table string) (count int, 
 		}
 	}
 	return count, errors.Join(rows.Err(), insertRows(ctx, to, table, columns, batch))
-}
-
-// Backup writes the store to a new SQLite file, which appears only once it is whole.
-func (s *Store) Backup(ctx context.Context, path string) (copied Copied, _ error) {
-	if _, err := os.Lstat(path); err == nil {
-		return nil, fmt.Errorf("%s: %w", path, fs.ErrExist)
-	}
-	err := withScratchFile(filepath.Dir(path), func(scratch string) error {
-		to, err := Open(ctx, scratch)
-		if err != nil {
-			return err
-		}
-		copied, err = s.CopyTo(ctx, to)
-		if err = errors.Join(err, to.Scrub(ctx), to.Close()); err != nil {
-			return err
-		}
-		return os.Rename(scratch, path)
-	})
-	return copied, err
-}
-
-// Restore fills the store, which must be empty, from a backup made by this or an earlier version. The file is only read.
-func (s *Store) Restore(ctx context.Context, backup io.Reader) (copied Copied, _ error) {
-	const header = "SQLite format 3\x00"
-	content := bufio.NewReader(backup)
-	if head, _ := content.Peek(len(header)); string(head) != header { // before a wrong or endless input fills the disk
-		return nil, ErrNoBackup
-	}
-	err := withScratchFile("", func(scratch string) error {
-		file, err := os.Create(scratch)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(file, content)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return err
-		}
-		from, err := Open(ctx, scratch)
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrNoBackup, err)
-		}
-		defer from.Close()
-		copied, err = from.CopyTo(ctx, s)
-		return err
-	})
-	return copied, err
-}
-
-// ErrNoBackup is wrapped when a file cannot be restored from.
-var ErrNoBackup = errors.New("not a backup that this Inquest can read")
-
-func withScratchFile(parent string, work func(path string) error) error {
-	dir, err := os.MkdirTemp(parent, ".inquest-")
-	if err != nil {
-		return err
-	}
-	return errors.Join(work(filepath.Join(dir, "store.db")), os.RemoveAll(dir))
 }

@@ -100,14 +100,25 @@ func (s *Store) InvestigationsQuoting(ctx context.Context, caseID string) ([]str
 }
 
 // InvestigationDocuments returns the one investigation whose id starts with prefix.
-func (s *Store) InvestigationDocuments(ctx context.Context, prefix string) (inv Investigation, err error) {
+func (s *Store) InvestigationDocuments(ctx context.Context, prefix string) (inv Investigation, _ error) {
+	err := s.readInvestigation(ctx, prefix, &inv, `justification, cited, context, revision`, &inv.Justification, &inv.Cited, &inv.Context, &inv.Revision)
+	return inv, err
+}
+
+// InvestigationVerdict is InvestigationDocuments for showing, not for amending. It leaves out
+// the context, which is most of a row, and the revision, which SQLite could reach only through that.
+func (s *Store) InvestigationVerdict(ctx context.Context, prefix string) (inv Investigation, _ error) {
+	err := s.readInvestigation(ctx, prefix, &inv, `justification, cited`, &inv.Justification, &inv.Cited)
+	return inv, err
+}
+
+func (s *Store) readInvestigation(ctx context.Context, prefix string, inv *Investigation, columns string, into ...any) (err error) {
 	if inv.InvestigationSummary, err = s.Summary(ctx, prefix); err != nil {
-		return inv, err
+		return err
 	}
-	err = s.db.QueryRowContext(ctx, `SELECT justification, cited, context, revision FROM investigations WHERE id = $1`, inv.ID).
-		Scan(&inv.Justification, &inv.Cited, &inv.Context, &inv.Revision)
+	err = s.db.QueryRowContext(ctx, `SELECT `+columns+` FROM investigations WHERE id = $1`, inv.ID).Scan(into...)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fmt.Errorf("%w: %q", ErrNoInvestigation, prefix)
 	}
-	return inv, err
+	return err
 }

@@ -1,11 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // The statuses of an investigation that has no diagnosis yet.
@@ -44,43 +46,26 @@ func (i InvestigationSummary) Diagnosed() bool {
 	return i.Status != Queued && i.Status != Running && i.Status != Waiting && i.Status != Failed
 }
 
-// Filter picks a page of investigations. An empty field picks all.
-type Filter struct {
-	Status, Component, Kind, Group string
-	// Text is words that must each be in the title, the component or the id, in any case.
-	Text          string
-	Limit, Offset int
-}
-
-func (f Filter) where() (clause string, args []any) {
-	clause = "TRUE"
-	add := func(condition, value string) {
-		if value != "" {
-			args = append(args, value)
-			clause += " AND " + strings.ReplaceAll(condition, "?", fmt.Sprint("$", len(args)))
-		}
-	}
-	add("status = ?", f.Status)
-	add("component = ?", f.Component)
-	add("kind = ?", f.Kind)
-	add("id IN (SELECT investigation_id FROM intakes WHERE group_id = ?)", f.Group)
-	literal := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-	for word := range strings.FieldsSeq(f.Text) {
-		add(`lower(id || ' ' || component || ' ' || title) LIKE lower(?) ESCAPE '\'`, "%"+literal.Replace(word)+"%")
-	}
-	return clause, args
-}
-
 // Investigations lists the newest investigations that match, and counts all that do.
 func (s *Store) Investigations(ctx context.Context, f Filter) (items []InvestigationSummary, total int, err error) {
-	where, args := f.where()
-	limit, offset := cmp.Or(max(f.Limit, 0), defaultLimit), max(f.Offset, 0)
-	items, err = s.summaries(ctx, fmt.Sprintf("%s ORDER BY created_ms DESC, id LIMIT %d OFFSET %d", where, limit, offset), args...)
+	items, err = s.InvestigationPage(ctx, f)
+	limit, offset := f.page()
 	if isLast := len(items) < limit && (len(items) > 0 || offset == 0); isLast || err != nil {
 		return items, offset + len(items), err
 	}
+	where, args := s.where(f)
 	err = s.db.QueryRowContext(ctx, `SELECT count(*) FROM investigations WHERE `+where, args...).Scan(&total)
 	return items, total, err
+}
+
+// InvestigationPage is Investigations without the count, so it reads no further than the page.
+func (s *Store) InvestigationPage(ctx context.Context, f Filter) ([]InvestigationSummary, error) {
+	if utf8.RuneCountInString(f.Text) > maxSearch {
+		return nil, ErrLongSearch
+	}
+	where, args := s.where(f)
+	limit, offset := f.page()
+	return s.summaries(ctx, fmt.Sprintf("%s ORDER BY created_ms DESC, id LIMIT %d OFFSET %d", where, limit, offset), args...)
 }
 
 // Summary describes the one investigation whose id starts with prefix.
@@ -112,13 +97,25 @@ func (s *Store) summaries(ctx context.Context, selection string, args ...any) ([
 			i.Created, i.Updated, i.Firing = time.UnixMilli(created).UTC(), time.UnixMilli(updated).UTC(), ended == 0
 			items = append(items, i)
 		})
-	sizes := map[string]int{"": 0}
-	for n := 0; n < len(items) && err == nil; n++ {
-		size, counted := sizes[items[n].Group]
-		if !counted {
-			err = s.db.QueryRowContext(ctx, `SELECT count(*) FROM intakes WHERE group_id = $1`, items[n].Group).Scan(&size)
-		}
-		items[n].GroupSize, sizes[items[n].Group] = size, size
+	if err != nil {
+		return nil, err
 	}
-	return items, err
+	return items, s.sizeGroups(ctx, items)
+}
+
+func (s *Store) sizeGroups(ctx context.Context, items []InvestigationSummary) error {
+	sizes := map[string]int{}
+	for _, i := range items {
+		if i.Group != "" {
+			sizes[i.Group] = 0
+		}
+	}
+	var group string
+	var size int
+	err := eachRowAmong(ctx, s.db, `SELECT group_id, count(*) FROM intakes WHERE group_id IN (%s) GROUP BY group_id`,
+		slices.Collect(maps.Keys(sizes)), []any{&group, &size}, func() { sizes[group] = size })
+	for n := range items {
+		items[n].GroupSize = sizes[items[n].Group]
+	}
+	return err
 }

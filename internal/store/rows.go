@@ -11,6 +11,9 @@ import (
 // rowsPerInsert saves PostgreSQL round trips. SQLite takes time by the square of a statement's parameters.
 const rowsPerInsert = 20
 
+// idsPerQuery stays far below either database's limit on parameters.
+const idsPerQuery = 200
+
 // querier is a database or a transaction.
 type querier interface {
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
@@ -31,6 +34,20 @@ func eachRow(ctx context.Context, q querier, query string, args, into []any, vis
 		visit()
 	}
 	return rows.Err()
+}
+
+// eachRowAmong is eachRow for a query whose %s stands for a list of any number of ids.
+func eachRowAmong(ctx context.Context, q querier, query string, ids []string, into []any, visit func()) error {
+	for batch := range slices.Chunk(ids, idsPerQuery) {
+		args := make([]any, len(batch))
+		for i, id := range batch {
+			args[i] = id
+		}
+		if err := eachRow(ctx, q, fmt.Sprintf(query, strings.Join(placeholders(len(batch)), ",")), args, into, visit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // column returns the values of a query that selects one.

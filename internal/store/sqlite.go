@@ -32,7 +32,7 @@ func openSQLite(path string) (*Store, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, fmt.Errorf("%w (set INQUEST_STORE to a writable file)", err)
 	}
-	address := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + connectionOptions
+	address := sqliteAddress(path, connectionOptions)
 	db, err1 := sql.Open("sqlite", address)
 	writer, err2 := sql.Open("sqlite", address)
 	quick, err3 := sql.Open("sqlite", address+"&_pragma=synchronous(NORMAL)")
@@ -44,6 +44,10 @@ func openSQLite(path string) (*Store, error) {
 	writer.SetMaxOpenConns(1)
 	quick.SetMaxOpenConns(1)
 	return &Store{db: db, writer: writer, quick: quick, engine: sqliteEngine{path, db, writer}}, nil
+}
+
+func sqliteAddress(path, options string) string {
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + options
 }
 
 // createPrivate makes sure the file exists, readable by its owner alone if new.

@@ -40,6 +40,8 @@ type engine interface {
 	dialect() goose.Dialect
 	// nowMs is an SQL expression for the database's clock.
 	nowMs() string
+	// containing is how to test, with %s for a column and ? for the pattern, that the column has a word in any case.
+	containing(word string) (test, pattern string)
 	queueing
 	// CaseIndexDir is the folder where this machine keeps its index of the store's cases.
 	CaseIndexDir() string

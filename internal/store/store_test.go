@@ -138,12 +138,19 @@ func filters(t *testing.T, address string) {
 	arrive(t, s, "aa", "Disk 100% full", false)
 	arrive(t, s, "ab", "Disk 1000 \xff", false)
 	arrive(t, s, "c", "\x00", false)
+	arrive(t, s, "d", "Échec [диск*]", false)
 	diagnose(t, s, "ab", "Orders")
+	accented := "éCHEC [ДИСК*]"
+	if store.IsPostgres(address) { // whose locale in the tests knows only ASCII's cases
+		accented = "ÉCHEC [диск*]"
+	}
 	for want, filter := range map[string]store.Filter{
-		"aa":    {Text: "0%"},
-		"ab":    {Text: "orders DISK"},
-		"aa ab": {Text: "disk"},
-		"":      {Status: store.Queued, Kind: "cpu"},
+		"d":      {Text: accented},
+		"aa c d": {Status: store.Queued, Text: "alert"},
+		"aa":     {Text: "0%"},
+		"ab":     {Text: "orders DISK"},
+		"aa ab":  {Text: "disk"},
+		"":       {Status: store.Queued, Kind: "cpu"},
 	} {
 		items, total, err := s.Investigations(t.Context(), filter)
 		var ids []string
@@ -153,6 +160,12 @@ func filters(t *testing.T, address string) {
 		if slices.Sort(ids); strings.Join(ids, " ") != want || total != len(ids) {
 			t.Errorf("%+v: got %v of %d (%v)", filter, ids, total, err)
 		}
+	}
+	if _, _, err := s.Investigations(t.Context(), store.Filter{Text: strings.Repeat("a ", 101)}); !errors.Is(err, store.ErrLongSearch) {
+		t.Errorf("a long search: %v", err)
+	}
+	if _, total, err := s.Investigations(t.Context(), store.Filter{Text: strings.Repeat("a ", 100), Limit: 1}); total != 4 {
+		t.Errorf("the longest search found %d (%v)", total, err)
 	}
 	for _, prefix := range []string{"a", "b", "a-a"} {
 		if _, err := s.Summary(t.Context(), prefix); !errors.Is(err, store.ErrNoInvestigation) {
@@ -244,15 +257,22 @@ func copies(t *testing.T, newStore func(testing.TB) string) {
 			diagnose(t, from, fmt.Sprintf("%02x", n), "db")
 		}
 	}
-	middle, last, file := open(t, newStore(t)), open(t, newStore(t)), t.TempDir()+"/backup.db"
+	middle, last, file := open(t, newStore(t)), open(t, newStore(t)), t.TempDir()+"/back up #1.db"
 	_, err := from.CopyTo(ctx, middle)
 	must(t, err)
 	if _, err := from.CopyTo(ctx, middle); !errors.Is(err, store.ErrNotEmpty) {
 		t.Errorf("copying over a store: %v", err)
 	}
-	_, err = middle.Backup(ctx, file)
+	_, err = middle.Queue(ctx)
+	must(t, errors.Join(err, middle.AddLogin(ctx, "a-cookie-digest", []byte("{}"), time.Now().Add(time.Hour))))
+	copied, err := middle.Backup(ctx, file)
 	must(t, err)
 	backup, err := os.ReadFile(file)
+	must(t, err)
+	if copied["investigations"] != 230 || bytes.Contains(backup, []byte("a-cookie-digest")) {
+		t.Errorf("the backup has %v, or a login", copied)
+	}
+	_, err = open(t, file).Queue(ctx) // it can serve as it is
 	must(t, err)
 	for _, bad := range [][]byte{nil, []byte("a note"), backup[:len(backup)/2]} {
 		if _, err := last.Restore(ctx, bytes.NewReader(bad)); err == nil {

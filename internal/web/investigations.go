@@ -15,6 +15,8 @@ const (
 	rowsPerPage, auditEntries = 50, 100
 	// mostFolded is how many investigations a page may fold into its rows, so that a storm does not bury the rest.
 	mostFolded = 2000
+	// foldGrowth is how many times more are read when too few rows came of the last: enough for the usual groups at one go.
+	foldGrowth = 7
 )
 
 type investigationList struct {
@@ -29,17 +31,16 @@ func (s site) investigations(r *http.Request) (page, error) {
 	p := page{template: "investigations", Title: "Investigations", Section: "investigations", Watch: everything, Data: list}
 	get := func(name string) string { return strings.TrimSpace(list.Query.Get(name)) }
 	filter := store.Filter{Status: get("status"), Component: get("component"), Kind: get("kind"), Text: get("q"), Group: get("group"), Offset: list.Offset}
-	for _, filter.Limit = range []int{rowsPerPage, mostFolded} {
-		items, total, err := s.Desk.Store.Investigations(r.Context(), filter)
-		if err != nil {
-			return p, err
-		}
-		list.Total = total
-		if list.Rows, list.Shown = fold(items, filter.Group == ""); len(list.Rows) == rowsPerPage || list.Last() == total {
+	filter.Limit = rowsPerPage
+	items, total, err := s.Desk.Store.Investigations(r.Context(), filter)
+	for list.Total = total; err == nil; items, err = s.Desk.Store.InvestigationPage(r.Context(), filter) {
+		list.Rows, list.Shown = fold(items, filter.Group == "")
+		if len(list.Rows) == rowsPerPage || list.Last() >= total || filter.Limit == mostFolded {
 			break
 		}
+		filter.Limit = min(filter.Limit*foldGrowth, mostFolded)
 	}
-	return p, nil
+	return p, err
 }
 
 // fold fills a page's rows, and says how many of the items that took.

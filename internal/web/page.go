@@ -105,6 +105,8 @@ func problemPage(r *http.Request, p page, err error) page {
 		advice = "Check the link, or start from the menu."
 	case errors.Is(err, store.ErrNoInvestigation):
 		detail, advice = "no investigation has this id", "The link may be cut short, or the investigation older than this server keeps."
+	case errors.Is(err, store.ErrLongSearch):
+		p.status, p.Title, advice = http.StatusBadRequest, "The search is too long", "Go back, and give a few words of the title."
 	case errors.Is(err, errNoGuide):
 		advice = "Its file may have been moved or renamed."
 	case errors.Is(err, run.ErrNoRun):
