@@ -7,22 +7,20 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
 	"github.com/inquest-dev/inquest/internal/cases/tracker"
+	"github.com/inquest-dev/inquest/internal/investigate"
 	"github.com/inquest-dev/inquest/internal/limit"
-	"github.com/inquest-dev/inquest/internal/table"
 )
 
 type caseSearchFlags struct {
-	query              recall.Query
-	metadata, outcomes []string
-	since, before      string
-	batch              string
+	query  recall.Query
+	filter investigate.CaseFilter
+	batch  string
 }
 
 func casesSearchCommand(a *app) *cobra.Command {
@@ -58,12 +56,12 @@ func casesSearchCommand(a *app) *cobra.Command {
 	flags.IntVar(&f.query.Limit, "limit", 0, "most `cases` to return (default 5)")
 	flags.IntVar(&f.query.Budget, "budget", 0, "most `tokens` to return (default 6000)")
 	flags.BoolVar(&f.query.Expand, "expand", false, "add cases with a like cause and fix")
-	flags.StringArrayVar(&f.query.Filter.Entities, "entity", nil, "only cases that name this error code, product, version or host")
-	flags.StringArrayVar(&f.metadata, "meta", nil, "only cases with this `KEY=VALUE`, such as priority=High")
-	flags.StringSliceVar(&f.outcomes, "outcome", nil, fmt.Sprint("only cases that ended so: ", cases.Outcomes()))
-	flags.BoolVar(&f.query.Filter.Actionable, "actionable", false, "only cases with something to learn from")
-	flags.StringVar(&f.since, "since", "", "only cases created at or after this `date`")
-	flags.StringVar(&f.before, "before", "", "only cases created before this `date`")
+	flags.StringArrayVar(&f.filter.Entities, "entity", nil, "only cases that name this error code, product, version or host")
+	flags.StringArrayVar(&f.filter.Fields, "meta", nil, "only cases with this `KEY=VALUE`, such as priority=High")
+	flags.StringSliceVar(&f.filter.Outcomes, "outcome", nil, fmt.Sprint("only cases that ended so: ", cases.Outcomes()))
+	flags.BoolVar(&f.filter.Actionable, "actionable", false, "only cases with something to learn from")
+	flags.StringVar(&f.filter.Since, "since", "", "only cases created at or after this `date`")
+	flags.StringVar(&f.filter.Before, "before", "", "only cases created before this `date`")
 	flags.StringVar(&f.batch, "batch", "", "search for each active case in this JSON Lines `file`")
 	return cmd
 }
@@ -73,23 +71,8 @@ func (f caseSearchFlags) parse(cmd *cobra.Command, args []string) (q recall.Quer
 	if cmd.Flags().Changed("limit") && q.Limit == 0 || cmd.Flags().Changed("budget") && q.Budget == 0 {
 		return q, errors.New("--limit and --budget cannot be 0")
 	}
-	for _, pair := range f.metadata {
-		key, value, _ := strings.Cut(pair, "=")
-		if strings.TrimSpace(key) == "" || strings.TrimSpace(value) == "" {
-			return q, fmt.Errorf("--meta %q: give KEY=VALUE", pair)
-		}
-		q.Filter.Metadata.Add(key, value)
-	}
-	q.Filter.Outcomes = cases.ParseOutcomes(f.outcomes)
-	for _, date := range []struct {
-		flag, text string
-		into       *time.Time
-	}{{"--since", f.since, &q.Filter.Since}, {"--before", f.before, &q.Filter.Before}} {
-		if date.text != "" {
-			if *date.into, err = table.ParseTime(date.text); err != nil {
-				return q, fmt.Errorf("%s: %w", date.flag, err)
-			}
-		}
+	if q.Filter, err = f.filter.Parse(); err != nil {
+		return q, err
 	}
 	text := strings.Join(args, " ")
 	switch {

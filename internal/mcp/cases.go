@@ -1,11 +1,13 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
+	"github.com/inquest-dev/inquest/internal/investigate"
 )
 
 type searchCasesIn struct {
@@ -14,6 +16,8 @@ type searchCasesIn struct {
 	Entities []string            `json:"entities,omitempty" jsonschema:"only cases that name all these error codes, products, versions or hosts"`
 	Metadata map[string][]string `json:"metadata,omitempty" jsonschema:"only cases whose tracker fields have one of these values"`
 	Outcomes []string            `json:"outcomes,omitempty" jsonschema:"only cases that ended so, such as fixed"`
+	Since    string              `json:"since,omitempty" jsonschema:"only cases created at or after this date"`
+	Before   string              `json:"before,omitempty" jsonschema:"only cases created before this date"`
 	Expand   bool                `json:"expand,omitempty" jsonschema:"also return cases with the same cause or fix as the results, though their symptoms differ"`
 }
 
@@ -28,12 +32,12 @@ func (t Tools) addCaseTools(s toolbox) {
 			"where you are, so the entries after it are what worked next. Search again as you learn more. A past cause is a lead, not proof, and "+
 			"similar=false marks a case that is merely the nearest.",
 		func(ctx context.Context, in searchCasesIn) (any, error) {
-			q := recall.Query{Active: recall.Text(in.Text), Limit: in.Limit, Expand: in.Expand, Filter: recall.Filter{Entities: in.Entities}}
+			filter, err := investigate.CaseFilter{Entities: in.Entities, Outcomes: in.Outcomes, Since: in.Since, Before: in.Before}.Parse()
 			for key, values := range in.Metadata {
-				q.Filter.Metadata.Add(key, values...)
+				filter.Metadata.Add(key, values...)
 			}
-			q.Filter.Outcomes = cases.ParseOutcomes(in.Outcomes)
-			if err := q.Validate(); err != nil {
+			q := recall.Query{Active: recall.Text(in.Text), Limit: in.Limit, Expand: in.Expand, Filter: filter}
+			if err := cmp.Or(err, q.Validate()); err != nil {
 				return nil, err
 			}
 			return t.Cases.Search(ctx, q)

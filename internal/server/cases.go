@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,14 +9,19 @@ import (
 	"github.com/inquest-dev/inquest/internal/auth"
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
+	"github.com/inquest-dev/inquest/internal/investigate"
 )
 
 type searchIn struct {
-	Text     string   `query:"q" required:"true" doc:"The problem so far"`
-	Limit    int      `query:"limit" minimum:"0"`
-	Budget   int      `query:"budget" minimum:"0" doc:"The most tokens to return"`
-	Entities []string `query:"entity,explode" doc:"Only cases that name all of these"`
-	Outcomes []string `query:"outcome,explode" doc:"Only cases that ended so, such as fixed"`
+	Text       string   `query:"q" required:"true" doc:"The problem so far"`
+	Limit      int      `query:"limit" minimum:"0"`
+	Budget     int      `query:"budget" minimum:"0" doc:"The most tokens to return"`
+	Entities   []string `query:"entity,explode" doc:"Only cases that name all of these"`
+	Outcomes   []string `query:"outcome,explode" doc:"Only cases that ended so, such as fixed"`
+	Fields     []string `query:"field,explode" doc:"Only cases with this KEY=VALUE, such as priority=High"`
+	Since      string   `query:"since" doc:"Only cases created at or after this date"`
+	Before     string   `query:"before" doc:"Only cases created before this date"`
+	Actionable bool     `query:"actionable" doc:"Only cases with something to learn from"`
 }
 
 type refineIn struct {
@@ -31,9 +37,11 @@ type Queued struct {
 func (a api) addCases() {
 	handle(a, a.operation("GET cases", auth.Viewer, "search-cases", "Find past cases that resemble a problem"),
 		func(ctx context.Context, in *searchIn) (recall.Results, error) {
-			q := recall.Query{Active: recall.Text(in.Text), Limit: in.Limit, Budget: in.Budget, Filter: recall.Filter{Entities: in.Entities}}
-			q.Filter.Outcomes = cases.ParseOutcomes(in.Outcomes)
-			if err := q.Validate(); err != nil {
+			filter, err := investigate.CaseFilter{
+				Entities: in.Entities, Outcomes: in.Outcomes, Fields: in.Fields, Since: in.Since, Before: in.Before, Actionable: in.Actionable,
+			}.Parse()
+			q := recall.Query{Active: recall.Text(in.Text), Limit: in.Limit, Budget: in.Budget, Filter: filter}
+			if err := cmp.Or(err, q.Validate()); err != nil {
 				return recall.Results{}, invalid(err)
 			}
 			return a.desk.Cases.Search(ctx, q)

@@ -1,16 +1,15 @@
 package web
 
 import (
-	"fmt"
 	"math"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/recall"
+	"github.com/inquest-dev/inquest/internal/investigate"
 )
 
 const (
@@ -22,6 +21,8 @@ const (
 type caseList struct {
 	pager
 	recall.Results
+	// Since and Before are the dates as the form takes them, however the address spelled them.
+	Since, Before string
 	// Problem says what is wrong with the filters.
 	Problem string
 }
@@ -31,7 +32,11 @@ func (s site) cases(r *http.Request) (page, error) {
 	list := &caseList{pager: newPager(r, casesPerPage)}
 	p := page{template: "cases", Title: "Cases", Section: "cases", Data: list}
 	text := strings.TrimSpace(list.Query.Get("q"))
-	filter, err := caseFilter(list.Query)
+	filter, err := investigate.CaseFilter{
+		Entities: list.Query["entity"], Outcomes: list.Query["outcome"], Fields: list.Query["field"],
+		Since: list.Query.Get("since"), Before: list.Query.Get("before"), Actionable: list.Query.Get("actionable") != "",
+	}.Parse()
+	list.Since, list.Before = day(filter.Since), day(filter.Before)
 	// No budget: a shortened case's anchor would not be that of the stored one.
 	query := recall.Query{Active: recall.Text(text), Filter: filter, Limit: casesPerPage, Budget: math.MaxInt32}
 	if err == nil && text != "" {
@@ -53,28 +58,11 @@ func (s site) cases(r *http.Request) (page, error) {
 	return p, err
 }
 
-func caseFilter(query url.Values) (f recall.Filter, err error) {
-	if entity := strings.TrimSpace(query.Get("entity")); entity != "" {
-		f.Entities = []string{entity}
+func day(at time.Time) string {
+	if at.IsZero() {
+		return ""
 	}
-	if outcome := query.Get("outcome"); outcome != "" {
-		f.Outcomes = []cases.Outcome{cases.Outcome(outcome)}
-	}
-	if field := query.Get("field"); strings.TrimSpace(field) != "" {
-		key, value, _ := strings.Cut(field, "=")
-		if f.Metadata.Add(key, value); f.Metadata == nil {
-			return f, fmt.Errorf("the field %.80q needs a name and a value, such as priority=High", field)
-		}
-	}
-	f.Actionable = query.Get("actionable") != ""
-	for name, into := range map[string]*time.Time{"since": &f.Since, "before": &f.Before} {
-		if text := query.Get(name); text != "" {
-			if *into, err = time.Parse(time.DateOnly, text); err != nil {
-				return f, fmt.Errorf("%.80q is not a date, such as 2026-01-31", text)
-			}
-		}
-	}
-	return f, nil
+	return at.UTC().Format(time.DateOnly)
 }
 
 type pastCase struct {

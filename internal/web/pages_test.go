@@ -106,7 +106,8 @@ func TestEmptyAndMissingPagesSayWhatToDo(t *testing.T) {
 	s.expect(t, "/?q=x&offset=-9999999999999", 200, "No investigation matches")
 	s.expect(t, "/guides", 200, "guides.paths")
 	s.expect(t, "/cases", 200, "inquest cases import")
-	s.expect(t, "/cases?q=x&since=soon", 400, "is not a date")
+	s.expect(t, "/cases?q=x&since=soon", 400, "since: ")
+	s.expect(t, "/?q="+strings.Repeat("a", 201), 400, "at most 200 characters")
 	s.expect(t, "/cases?field=priority", 400, "priority=High")
 	s.expect(t, "/recurring", 200, "Nothing has recurred")
 	for _, path := range []string{"/nowhere", "/investigations/abc", "/guides/..%2Finquest.yaml", "/guide-runs/abc", "/cases/abc"} {
@@ -155,7 +156,7 @@ func TestCasesAreFilteredAnchoredAndGrouped(t *testing.T) {
 	s := newSite(t)
 	s.addCases(t, 44)
 	s.expect(t, "/cases", 200, "1 to 20 of 44", "ops/app#43", "!ops/app#23", "!matches here")
-	s.expect(t, "/cases?field=priority%3Dhigh&before=2026-01-04", 200, "1 to 2 of 2", "ops/app#2", "!ops/app#1")
+	s.expect(t, "/cases?field=priority%3Dhigh&before=4+Jan+2026", 200, "1 to 2 of 2", `value="2026-01-04"`, "ops/app#2", "!ops/app#1")
 	s.expect(t, "/cases?q=queue3&field=priority%3DLow", 200, "ops%2Fapp%2313?anchor=", "!ops/app#12", "matches here")
 	s.expect(t, "/cases/ops%2Fapp%2313?anchor=1", 200, "queue3 backs up", `stage-cause anchor`, `href="#turn-1"`, `id="turn-1"`)
 	s.expect(t, "/recurring", 200, "4 cases", "ops/app#13")
