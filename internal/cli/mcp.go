@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/inquest-dev/inquest/internal/mcp"
@@ -17,7 +19,10 @@ func mcpCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return mcp.Tools{Desk: desk}.ServeStdio(cmd.Context())
+			if err = (mcp.Tools{Desk: desk}).ServeStdio(cmd.Context()); errors.Is(err, mcp.ErrBadMessage) {
+				return badInput(err)
+			}
+			return err
 		},
 	}
 	flags.bind(cmd)

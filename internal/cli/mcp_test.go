@@ -25,3 +25,18 @@ func TestOfficialPythonClient(t *testing.T) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+func TestABadMCPMessageIsBadInput(t *testing.T) {
+	t.Setenv("INQUEST_STORE", filepath.Join(t.TempDir(), "inquest.db"))
+	notice := func(size int) string {
+		return `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1,"reason":"` + strings.Repeat("x", size) + `"}}` + "\n"
+	}
+	for input, want := range map[string]int{"": 0, notice(16<<20 - 100): 0, notice(16 << 20): 2, "hello\n": 2, "{}\n": 2} {
+		cmd := exec.CommandContext(t.Context(), "inquest", "mcp")
+		cmd.Stdin = strings.NewReader(input)
+		out, _ := cmd.CombinedOutput()
+		if cmd.ProcessState.ExitCode() != want || strings.Contains(string(out), "at most 16 MB") != (want == 2) {
+			t.Errorf("%d bytes: %v\n%.300s", len(input), cmd.ProcessState, out)
+		}
+	}
+}

@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -54,12 +56,22 @@ func (t Tools) Server() *sdk.Server {
 	return s.Server
 }
 
+// maxMessage bounds what a client sends on standard input.
+const maxMessage = 16 * limit.MB
+
+// ErrBadMessage is wrapped when a session ends on what its client sent.
+var ErrBadMessage = fmt.Errorf("standard input must be JSON-RPC, one message of at most %s a line", maxMessage)
+
 // ServeStdio serves one client until it leaves.
 func (t Tools) ServeStdio(ctx context.Context) error {
-	if err := t.Server().Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, context.Canceled) {
+	err := t.Server().Run(ctx, &sdk.StdioTransport{MaxLineLength: int(maxMessage)})
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
+		return nil
+	} else if _, broken := errors.AsType[*fs.PathError](err); broken {
 		return err
 	}
-	return nil
+	// The library names none of its errors, but only the streams themselves and a message can end a session.
+	return fmt.Errorf("%w: %s", ErrBadMessage, clip.Runes(redact.Text(err.Error()), maxError))
 }
 
 // effect is what a tool changes. None changes the systems under investigation.
