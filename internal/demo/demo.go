@@ -1,5 +1,6 @@
 // Package demo holds an incident recorded from a real fault: a shop of five
 // processes on loopback, in which a background job hogs the lock that every order needs.
+// README.md says how it was made.
 package demo
 
 import (
