@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/tidwall/gjson"
@@ -16,6 +17,9 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/source"
 )
+
+// providerTimeout tells someone that the provider is down before a proxy would give up on them.
+const providerTimeout = 20 * time.Second
 
 // OIDCSettings name an OpenID Connect provider, and say who gets which role.
 type OIDCSettings struct {
@@ -88,6 +92,8 @@ func (s OIDCSettings) provider(ctx context.Context, callback string) (*oidc.Prov
 
 // BeginOIDC returns where to send a browser to sign in.
 func (a *Authenticator) BeginOIDC(ctx context.Context, callback string) (address string, _ Attempt, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, providerTimeout)
+	defer cancel()
 	attempt := Attempt{rand.Text(), rand.Text(), oauth2.GenerateVerifier()}
 	_, config, err := a.OIDC.provider(ctx, callback)
 	if err != nil {
@@ -101,6 +107,8 @@ func (a *Authenticator) FinishOIDC(ctx context.Context, callback string, attempt
 	if attempt.State == "" || state != attempt.State {
 		return "", errors.New("this sign-in was not begun in this browser, or took too long")
 	}
+	ctx, cancel := context.WithTimeout(ctx, providerTimeout)
+	defer cancel()
 	provider, config, err := a.OIDC.provider(ctx, callback)
 	if err != nil {
 		return "", err

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"time"
 
 	"github.com/inquest-dev/inquest/internal/jobs"
 	"github.com/inquest-dev/inquest/internal/source"
@@ -19,13 +20,18 @@ type Service struct {
 	MaxUploadMB int64 `yaml:"max_upload_mb"`
 	// MaxUploadMemoryMB bounds the process that reads an upload.
 	MaxUploadMemoryMB int64 `yaml:"max_upload_memory_mb"`
+	// MaxUploadTime bounds the reading and diagnosing of an upload, once it has arrived.
+	MaxUploadTime time.Duration `yaml:"max_upload_time"`
 	// PagerDutySecret signs PagerDuty's webhooks, which are refused without one.
 	PagerDutySecret source.Secret `yaml:"pagerduty_secret"`
 }
 
-// defaultService takes a notification of several thousand alerts.
+// defaultService takes a notification of several thousand alerts, and leaves time to diagnose the upload that is slowest to read.
 func defaultService() Service {
-	return Service{Settings: jobs.DefaultSettings(), Listen: "127.0.0.1:7311", MaxBodyMB: 8, MaxUploadMB: 1024, MaxUploadMemoryMB: 3072}
+	return Service{
+		Settings: jobs.DefaultSettings(), Listen: "127.0.0.1:7311",
+		MaxBodyMB: 8, MaxUploadMB: 1024, MaxUploadMemoryMB: 3072, MaxUploadTime: 15 * time.Minute,
+	}
 }
 
 // Validate reports every setting that is out of range.
@@ -36,6 +42,9 @@ func (s Service) Validate() error {
 	}
 	if min(s.MaxBodyMB, s.MaxUploadMB, s.MaxUploadMemoryMB) < 1 || max(s.MaxBodyMB, s.MaxUploadMB, s.MaxUploadMemoryMB) > 1<<20 {
 		err = errors.Join(err, errors.New("service: max_body_mb, max_upload_mb and max_upload_memory_mb must be from 1 to 1048576"))
+	}
+	if s.MaxUploadTime <= 0 {
+		err = errors.Join(err, errors.New("service.max_upload_time must be positive"))
 	}
 	return err
 }

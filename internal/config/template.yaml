@@ -77,6 +77,7 @@
 #  max_body_mb: 8
 #  max_upload_mb: 1024
 #  max_upload_memory_mb: 3072
+#  max_upload_time: 15m
 #  pagerduty_secret: ""
 
 # Roles are viewer, operator and approver.

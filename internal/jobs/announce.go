@@ -18,6 +18,8 @@ import (
 const (
 	// postPause between two messages about one group folds a storm's changes into a few updates.
 	postPause = 2 * time.Second
+	// maxPostPause is the longest that a destination can ask to be left alone.
+	maxPostPause = time.Hour
 	// A post names this many investigations and next checks.
 	postedLinks, postedChecks = 5, 3
 	// announceAttempts outlast an hour's outage of the destination.
@@ -95,7 +97,7 @@ func (q *Queue) announce(ctx context.Context, job *river.Job[announceArgs]) erro
 		q.metrics.posts.WithLabelValues(name).Inc()
 		return keep(notify.Post{Ref: ref, Sent: post.Sent + 1, Digest: message.Digest()}, postPause)
 	case sure:
-		return errors.Join(err, keep(post, max(postPause, refused.RetryAfter)))
+		return errors.Join(err, keep(post, min(max(postPause, refused.RetryAfter), maxPostPause)))
 	default:
 		return errors.Join(err, keep(unsure, postPause))
 	}

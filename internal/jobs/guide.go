@@ -40,8 +40,12 @@ func (q *Queue) runGuide(ctx context.Context, job *river.Job[GuideTurn]) error {
 	if _, panicked := errors.AsType[*limit.Panic](err); !panicked && !errors.As(err, &investigate.Refusal{}) {
 		return err
 	}
-	// Whoever asked has had their answer, so the trail is where they can learn of this.
-	return q.store.AddAudit(ctx, store.AuditEntry{Actor: "inquest", Action: "refuse", Subject: turn.Run, Detail: err.Error()}, nil)
+	return turn.abandon(ctx, q, err.Error())
+}
+
+// abandon writes to the trail, since whoever asked has had their answer and can learn of this only there.
+func (turn GuideTurn) abandon(ctx context.Context, q *Queue, problem string) error {
+	return q.store.AddAudit(ctx, store.AuditEntry{Actor: "inquest", Action: "refuse", Subject: turn.Run, Detail: problem}, nil)
 }
 
 // restrictShell keeps a guide's commands to what the service's settings allow, whoever approves them.

@@ -37,6 +37,10 @@ func (lookArgs) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: lookQueue, MaxAttempts: 5 * lookAttempts}
 }
 
+func (look lookArgs) abandon(ctx context.Context, q *Queue, problem string) error {
+	return q.giveUp(ctx, look.ID, problem)
+}
+
 func (q *Queue) look(ctx context.Context, job *river.Job[lookArgs]) error {
 	q.intake.yield()
 	id := job.Args.ID

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -48,6 +49,8 @@ type Queue struct {
 
 	intake intake
 	moment moment
+	// suspect is held while a job runs that may have crashed a process.
+	suspect sync.Mutex
 }
 
 // New prepares the store's queue. It takes charge of the desk's runner, whose

@@ -55,7 +55,7 @@ func (w *worker[T]) Work(ctx context.Context, job *river.Job[T]) error {
 		}
 	}()
 	began := time.Now()
-	err := w.work(ctx, job)
+	err := w.queue.warily(ctx, job.JobRow, job.Args, func() error { return w.work(ctx, job) })
 	_, snoozed := errors.AsType[*river.JobSnoozeError](err)
 	switch {
 	case err == nil || snoozed:

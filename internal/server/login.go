@@ -81,6 +81,7 @@ func (s *Server) concludeLogin(w http.ResponseWriter, r *http.Request, next, coo
 
 func (s *Server) signInWithToken(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxLoginForm)
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // not every connection has deadlines
 	cookie, err := s.auth.SignIn(r.Context(), strings.TrimSpace(r.PostFormValue("token")))
 	s.concludeLogin(w, r, r.PostFormValue("next"), cookie, err)
 }

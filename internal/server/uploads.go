@@ -48,7 +48,7 @@ type continueIn struct {
 func (a api) addUploads() {
 	handleForm(a, a.operation("POST uploads", auth.Operator, "diagnose-files", "Diagnose telemetry files"),
 		func(ctx context.Context, in *Upload) (Amended, error) {
-			return a.withUpload(ctx, in, func(input investigate.Input) (*report.Investigation, error) {
+			return a.withUpload(ctx, in, func(ctx context.Context, input investigate.Input) (*report.Investigation, error) {
 				if len(input.Paths) == 0 {
 					return nil, invalid(errors.New("send the telemetry as multipart/form-data, in parts named files"))
 				}
@@ -57,7 +57,7 @@ func (a api) addUploads() {
 		})
 	handleForm(a, a.operation("POST investigations/{id}/continue", auth.Operator, "continue-investigation", "Go on with more files or, with none, the live sources"),
 		func(ctx context.Context, in *continueIn) (Amended, error) {
-			return a.withUpload(ctx, &in.Upload, func(input investigate.Input) (*report.Investigation, error) {
+			return a.withUpload(ctx, &in.Upload, func(ctx context.Context, input investigate.Input) (*report.Investigation, error) {
 				return a.desk.Continue(ctx, in.ID, input)
 			})
 		})
@@ -75,7 +75,7 @@ func handleForm[In any](a api, op huma.Operation, work func(context.Context, *In
 	}}}}
 }
 
-func (a api) withUpload(ctx context.Context, upload *Upload, work func(investigate.Input) (*report.Investigation, error)) (Amended, error) {
+func (a api) withUpload(ctx context.Context, upload *Upload, work func(context.Context, investigate.Input) (*report.Investigation, error)) (Amended, error) {
 	select {
 	case a.uploads <- struct{}{}:
 		defer func() { <-a.uploads }()
@@ -97,8 +97,17 @@ func (a api) withUpload(ctx context.Context, upload *Upload, work func(investiga
 	if len(names) > 0 {
 		input.Paths, input.Memory = []string{dir}, limit.Bytes(a.settings.MaxUploadMemoryMB)*limit.MB
 	}
-	inv, err := work(input)
-	if tooMuch, ok := errors.AsType[limit.TooMuchMemory](err); ok {
+	ctx, cancel := context.WithTimeout(ctx, a.settings.MaxUploadTime)
+	defer cancel()
+	inv, err := work(ctx, input)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		advice := "send less, or use `inquest diagnose`"
+		if inv != nil { // a slow guide's first verdict, say
+			advice = err.Error()
+		}
+		err = huma.NewError(http.StatusRequestEntityTooLarge,
+			detail(fmt.Sprintf("the investigation takes longer than the limit of %s (service.max_upload_time); %s", a.settings.MaxUploadTime, advice)))
+	} else if tooMuch, ok := errors.AsType[limit.TooMuchMemory](err); ok {
 		err = huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the upload cannot be read: %v (service.max_upload_memory_mb)", tooMuch))
 	} else if errors.As(err, &investigate.Refusal{}) {
 		err = invalid(errors.New(strings.NewReplacer(dir+string(filepath.Separator), "", dir, "the upload").Replace(err.Error())))
