@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"time"
-
-	"github.com/inquest-dev/inquest/internal/source"
 )
 
 // Settings is the "notify" section.
@@ -29,19 +27,20 @@ func (s Settings) Validate() (err error) {
 	return err
 }
 
-// Destinations returns those that are set up, by name.
+// Destinations returns those that are set up, by name, or why one could never be sent to.
 func (s Settings) Destinations() (map[string]Destination, error) {
 	destinations := map[string]Destination{}
 	if s.Slack.Token != "" {
 		destinations["slack"] = s.Slack
 	}
 	if s.Webhook.URL != "" {
+		if _, _, err := s.Webhook.reveal(); err != nil {
+			return nil, err
+		}
 		destinations["webhook"] = s.Webhook
 	}
-	for _, secret := range []source.Secret{s.Slack.Token, s.Webhook.URL, s.Webhook.Secret} {
-		if _, err := secret.Reveal(); err != nil {
-			return nil, fmt.Errorf("notify: %w", err)
-		}
+	if _, err := s.Slack.Token.Reveal(); err != nil {
+		return nil, fmt.Errorf("notify.slack.token: %w", err)
 	}
 	return destinations, nil
 }

@@ -17,6 +17,9 @@ import (
 	"github.com/inquest-dev/inquest/internal/source"
 )
 
+// errNoURL leaves the address out, since it may be a secret.
+var errNoURL = errors.New("notify.webhook.url: give an http:// or https:// URL")
+
 // WebhookSettings name a receiver of messages signed as the Standard Webhooks specification says.
 type WebhookSettings struct {
 	URL source.Secret `yaml:"url"`
@@ -26,15 +29,14 @@ type WebhookSettings struct {
 
 // Send posts the message. A retry has the same webhook-id, by which a receiver knows that it has it.
 func (w WebhookSettings) Send(ctx context.Context, m Message, post Post) (string, error) {
-	address, err1 := w.URL.Reveal()
-	key, err2 := w.key()
-	if err := errors.Join(err1, err2); err != nil {
+	address, key, err := w.reveal()
+	if err != nil {
 		return "", Refused{Reason: err}
 	}
 	body, id, now := m.json(), fmt.Sprintf("%s-%d-%s", m.Group, post.Sent+1, m.Digest()), fmt.Sprint(time.Now().Unix())
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return "", Refused{Reason: errors.New("notify.webhook.url is not a URL")}
+		return "", Refused{Reason: errNoURL}
 	}
 	mac := hmac.New(sha256.New, key)
 	fmt.Fprintf(mac, "%s.%s.%s", id, now, body)
@@ -54,10 +56,22 @@ func (w WebhookSettings) Send(ctx context.Context, m Message, post Post) (string
 	return "", nil
 }
 
-func (w WebhookSettings) key() ([]byte, error) {
-	secret, err := w.Secret.Reveal()
-	if encoded, ok := strings.CutPrefix(secret, "whsec_"); ok {
-		return base64.StdEncoding.DecodeString(encoded)
+// reveal returns where to post, and the key to sign with.
+func (w WebhookSettings) reveal() (address string, key []byte, _ error) {
+	address, err1 := w.URL.Reveal()
+	secret, err2 := w.Secret.Reveal()
+	if err := errors.Join(err1, err2); err != nil {
+		return "", nil, fmt.Errorf("notify.webhook: %w", err)
+	} else if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", nil, errNoURL
 	}
-	return []byte(secret), err
+	encoded, ok := strings.CutPrefix(secret, "whsec_")
+	if !ok {
+		return address, []byte(secret), nil
+	}
+	key, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return "", nil, fmt.Errorf("notify.webhook.secret: what follows whsec_ must be base64: %w", err)
+	}
+	return address, key, nil
 }
