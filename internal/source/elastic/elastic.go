@@ -33,9 +33,6 @@ func Open(spec source.Spec) (source.Adapter, error) {
 	return &Source{client, url.PathEscape(cmp.Or(spec.Database, "*,-.*")), cmp.Or(spec.TimeField, "@timestamp")}, err
 }
 
-// TimeField names the field that dates the documents.
-func (s *Source) TimeField() string { return s.timeField }
-
 // Query takes a Lucene query, a JSON search, or a request as the console writes
 // it. It gives a row for each hit, or for each bucket of an aggregation.
 func (s *Source) Query(ctx context.Context, request source.Request) (source.Result, error) {

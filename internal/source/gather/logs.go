@@ -18,7 +18,7 @@ var troubleWords = []string{"error", "warn", "warning", "fatal", "panic", "excep
 
 // lokiLogs reads the alert's namespace or cluster, since the cause may be in any service there.
 func (g *Gatherer) lokiLogs(ctx context.Context, name string, server *loki.Source) error {
-	labels, err := server.Labels(ctx, "", g.start, g.end)
+	labels, err := server.Labels(ctx, g.start, g.end)
 	if err != nil {
 		return err
 	}

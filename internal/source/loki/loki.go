@@ -58,9 +58,9 @@ type line struct {
 // lines pages forward. Loki has no cursor, so each page starts at the last one's final time and repeats are dropped.
 func (s *Source) lines(ctx context.Context, query string, start, end time.Time, limit int) (source.Result, error) {
 	result := source.Result{Columns: []string{"time", "line"}}
-	seen := map[line]bool{}
+	seen, repeats := map[line]bool{}, 0 // the lines that the next page will begin with, of which some may be equal
 	for len(result.Rows) <= limit && start.Before(end) {
-		size := min(pageSize, limit+1-len(result.Rows)+len(seen))
+		size := min(pageSize, limit+1-len(result.Rows)+repeats)
 		form := window(start, end)
 		form.Set("query", query)
 		form.Set("direction", "forward")
@@ -85,7 +85,7 @@ func (s *Source) lines(ctx context.Context, query string, start, end time.Time, 
 			break
 		}
 		last := page[len(page)-1].nanos
-		clear(seen)
+		seen, repeats = map[line]bool{}, 0
 		if start = time.Unix(0, last); page[0].nanos == last && size == pageSize {
 			result.Partial("more than %d lines share the time %s, and the rest of them cannot be read", pageSize, source.Spell(start))
 			start = start.Add(1)
@@ -93,7 +93,7 @@ func (s *Source) lines(ctx context.Context, query string, start, end time.Time, 
 		}
 		for _, l := range page {
 			if l.nanos == last {
-				seen[l] = true
+				seen[l], repeats = true, repeats+1
 			}
 		}
 	}
@@ -113,13 +113,9 @@ func linesOf(answer gjson.Result) (page []line) {
 	return page
 }
 
-// Labels lists the label names in use or, given one, its values.
-func (s *Source) Labels(ctx context.Context, name string, start, end time.Time) (found []string, err error) {
-	path := "/loki/api/v1/labels"
-	if name != "" {
-		path = "/loki/api/v1/label/" + url.PathEscape(name) + "/values"
-	}
-	answer, err := s.Get(ctx, path, window(start, end))
+// Labels lists the label names in use.
+func (s *Source) Labels(ctx context.Context, start, end time.Time) (found []string, err error) {
+	answer, err := s.Get(ctx, "/loki/api/v1/labels", window(start, end))
 	for _, item := range answer.Get("data").Array() {
 		found = append(found, item.Str)
 	}
@@ -128,7 +124,7 @@ func (s *Source) Labels(ctx context.Context, name string, start, end time.Time) 
 
 // Check lists the last hour's labels.
 func (s *Source) Check(ctx context.Context) (string, error) {
-	labels, err := s.Labels(ctx, "", time.Now().Add(-time.Hour), time.Now())
+	labels, err := s.Labels(ctx, time.Now().Add(-time.Hour), time.Now())
 	return fmt.Sprintf("%d labels in the last hour", len(labels)), err
 }
 
