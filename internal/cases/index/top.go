@@ -2,7 +2,10 @@ package index
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/viterin/vek/vek32"
 )
 
 // fusionOffset is the constant of reciprocal rank fusion, as its authors set it.
@@ -14,7 +17,12 @@ type Hit struct {
 	Score float32
 }
 
-func byScore(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) }
+func byScore(a, b Hit) int {
+	if a.Score == b.Score {
+		return a.Doc - b.Doc
+	}
+	return cmp.Compare(b.Score, a.Score)
+}
 
 // Top returns the best documents by scores times factor, best first, leaving out
 // those that come to 0 or less. A factor is at most 1, so it is asked for only
@@ -25,23 +33,43 @@ func Top(scores []float32, limit int, factor func(doc int) float32) []Hit {
 		return nil
 	}
 	hits := make([]Hit, 0, 2*limit)
-	var floor float32
-	for doc, score := range scores {
-		if score <= floor {
-			continue
-		}
-		if factor != nil {
-			if score *= factor(doc); score <= floor {
-				continue
-			}
-		}
-		if hits = append(hits, Hit{doc, score}); len(hits) == cap(hits) {
-			slices.SortFunc(hits, byScore)
+	floor := float32(math.SmallestNonzeroFloat32)
+	cut := func() {
+		if slices.SortFunc(hits, byScore); len(hits) >= limit {
 			hits, floor = hits[:limit], hits[limit-1].Score
 		}
 	}
-	slices.SortFunc(hits, byScore)
-	return hits[:min(limit, len(hits))]
+	// The most promising runs go first, which soon raises the floor above all the rest.
+	for _, run := range bestRuns(scores) {
+		if run.Score < floor {
+			break
+		}
+		for i, score := range scores[run.Doc:min(run.Doc+runLength, len(scores))] {
+			if score >= floor && factor != nil {
+				score *= factor(run.Doc + i)
+			}
+			if score >= floor {
+				if hits = append(hits, Hit{run.Doc + i, score}); len(hits) == cap(hits) {
+					cut()
+				}
+			}
+		}
+	}
+	cut()
+	return hits
+}
+
+// runLength scores are few enough that the best of them says something, and enough to fill a vector unit.
+const runLength = 256
+
+// bestRuns gives the first document and the highest score of each run, best first.
+func bestRuns(scores []float32) []Hit {
+	runs := make([]Hit, 0, len(scores)/runLength+1)
+	for run := range slices.Chunk(scores, runLength) {
+		runs = append(runs, Hit{len(runs) * runLength, vek32.Max(run)})
+	}
+	slices.SortFunc(runs, byScore)
+	return runs
 }
 
 // Fuse merges rankings by reciprocal rank.

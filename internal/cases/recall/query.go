@@ -66,7 +66,7 @@ func (q Query) Validate() error {
 type queryParts struct{ title, description, progress []index.Term }
 
 func newQueryParts(x *index.Index, analyzer *index.Analyzer, t cases.Ticket) queryParts {
-	title, description, progress := index.Bag{}, index.Bag{}, index.Bag{}
+	title, description, progress := make(index.Bag, termsPerPart/4), make(index.Bag, termsPerPart), index.Bag{}
 	title.Add(analyzer.Terms(nil, t.Title), 1)
 	for i, turn := range t.Turns {
 		if i == 0 {

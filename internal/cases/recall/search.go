@@ -98,13 +98,21 @@ func (l *Library) isSimilar(r ranking, doc int) bool {
 		return true
 	}
 	return slices.ContainsFunc([][]index.Term{r.parts.title, r.parts.description}, func(part []index.Term) bool {
-		var had, total float32
+		var total float32
 		for _, t := range part {
-			if total += t.Weight; slices.Contains(l.index.Having(t), uint32(doc)) {
-				had += t.Weight
+			total += t.Weight
+		}
+		// The heaviest terms come first and have the shortest lists, so the long ones are seldom read.
+		lacking, left := minCoverage*total, total
+		for _, t := range part {
+			if lacking <= 0 || left < lacking {
+				break
+			}
+			if left -= t.Weight; slices.Contains(l.index.Having(t), uint32(doc)) {
+				lacking -= t.Weight
 			}
 		}
-		return total > 0 && had >= minCoverage*total
+		return total > 0 && lacking <= 0
 	})
 }
 
@@ -115,17 +123,18 @@ type state struct {
 }
 
 func stateOf(t cases.Ticket, parts queryParts) state {
-	timeline := cases.Distill(t).Timeline
-	s := state{stage: timeline[len(timeline)-1].Stage, weights: map[string]float32{}}
+	s := state{weights: make(map[string]float32, len(parts.title)+len(parts.description)+len(parts.progress))}
 	for _, term := range slices.Concat(parts.title, parts.description) {
 		s.weights[term.Text] += term.Weight / 2
 	}
-	if len(t.Turns) > 1 {
-		for _, term := range parts.progress {
-			s.weights[term.Text] += latestWeight * term.Weight
-		}
-	} else if t.ID == "" { // free text, which may say how far things have got
+	for _, term := range parts.progress {
+		s.weights[term.Text] += latestWeight * term.Weight
+	}
+	if len(t.Turns) <= 1 && t.ID == "" { // free text, which may say how far things have got
 		s.stage = cases.StageOf(t.Title + "\n" + t.Complaint())
+	} else {
+		timeline := cases.Distill(t).Timeline
+		s.stage = timeline[len(timeline)-1].Stage
 	}
 	return s
 }
@@ -133,19 +142,22 @@ func stateOf(t cases.Ticket, parts queryParts) state {
 // anchor returns the entry most like the state, the earliest among equals.
 func (s state) anchor(c cases.Case, analyzer *index.Analyzer) (best int) {
 	var bestScore float64
+	var terms []string
+	distinct := map[string]struct{}{}
 	for i, entry := range c.Timeline {
-		terms := analyzer.Terms(nil, entry.Text)
-		if i == 0 {
+		if terms = analyzer.Terms(terms[:0], entry.Text); i == 0 {
 			terms = analyzer.Terms(terms, c.Title)
 		}
-		slices.Sort(terms)
-		terms = slices.Compact(terms)
+		clear(distinct)
 		var score float64
 		for _, term := range terms {
-			score += float64(s.weights[term])
+			known := len(distinct)
+			if distinct[term] = struct{}{}; len(distinct) > known {
+				score += float64(s.weights[term])
+			}
 		}
 		// The constant keeps an entry of a few words from winning on one of them.
-		if score /= math.Sqrt(float64(len(terms) + 10)); entry.Stage == s.stage {
+		if score /= math.Sqrt(float64(len(distinct) + 10)); entry.Stage == s.stage {
 			score += stageBonus
 		}
 		if score > bestScore {

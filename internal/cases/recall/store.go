@@ -2,9 +2,10 @@ package recall
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/inquest-dev/inquest/internal/cases"
 )
