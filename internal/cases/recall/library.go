@@ -88,6 +88,12 @@ func (l *Library) warn(format string, args ...any) {
 	}
 }
 
+// isEmpty reports, at the cost of one small query, whether no case was ever stored. It is true with an error.
+func (l *Library) isEmpty(ctx context.Context) (bool, error) {
+	stamps, err := l.store.CaseStamps(ctx)
+	return err != nil || stamps.Cases == "", err
+}
+
 // Get returns a case with its source turns.
 func (l *Library) Get(ctx context.Context, id string) (cases.Record, error) {
 	rows, err := l.store.CaseRows(ctx, []string{id}, true)

@@ -10,7 +10,7 @@ import (
 
 // Newest returns a page of the cases that pass the filter, the newest first, and how many pass.
 func (l *Library) Newest(ctx context.Context, filter Filter, limit, offset int) (page []cases.Case, total int, _ error) {
-	if stamps, err := l.store.CaseStamps(ctx); err != nil || stamps.Cases == "" {
+	if none, err := l.isEmpty(ctx); none {
 		return nil, 0, err
 	}
 	if _, err := l.acquire(ctx, false); err != nil {

@@ -56,7 +56,7 @@ func (l *Library) Search(ctx context.Context, q Query) (Results, error) {
 	if err := q.Validate(); err != nil {
 		return out, err
 	}
-	if stamps, err := l.store.CaseStamps(ctx); err != nil || stamps.Cases == "" {
+	if none, err := l.isEmpty(ctx); none {
 		return out, err
 	}
 	asked := q.Active.Created

@@ -60,6 +60,9 @@ func (l *Library) Repeats(ctx context.Context, signature cases.Signature, limit 
 	if len(signature) == 0 {
 		return nil, nil
 	}
+	if none, err := l.isEmpty(ctx); none {
+		return nil, err
+	}
 	rows, err := l.store.CaseSignatures(ctx, signature.Keys(), casesPerKey)
 	if err != nil {
 		return nil, err

@@ -1,19 +1,15 @@
 package decode
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
-	"github.com/inquest-dev/inquest/internal/redact"
 	"github.com/inquest-dev/inquest/internal/table"
-	"github.com/inquest-dev/inquest/internal/telemetry"
 )
 
 var errNoTable = fmt.Errorf("%w: no header names a time column, or a caller and a callee", ErrUnknownFormat)
@@ -156,7 +152,10 @@ func (d *decoder) rowTime(cell string, line int) (at int64, ok bool, err error) 
 // isText reports whether most of a column's sampled cells are not numbers.
 func (s *sheet) isText(column int) bool {
 	balance := 0
-	for _, row := range s.Sample {
+	for i, row := range s.Sample {
+		if left := len(s.Sample) - i; balance > left || balance <= -left {
+			break
+		}
 		value, _, ok := table.Numbers{}.Parse(row.Cells[column])
 		if !ok {
 			value, _, ok = table.Numbers{DecimalComma: true}.Parse(row.Cells[column])
@@ -199,126 +198,4 @@ func (d *decoder) topology(s *sheet) error {
 		}
 		d.to.AddCall(e[callerField], e[calleeField])
 	}
-}
-
-// changeDetails are the columns in which a table of changes may have numbers; "old_value" counts as "old".
-var changeDetails = []string{
-	"id", "old", "new", "from", "to", "previous", "before", "after", "build", "buildid", "buildnumber", "changeid", "deployid",
-	"deploymentid", "pr", "ticket", "oldversion", "newversion", "fromversion", "toversion", "previousversion",
-}
-
-// isChanges tells a table of changes from logs and metrics: by its name, by a
-// column that only changes have, or by kinds such as "deploy".
-func (d *decoder) isChanges(s *sheet) bool {
-	if s.has(levelField) || s.has(metricField, valueField) && !s.has(kindField) {
-		return false
-	}
-	hint := namesChange(d.Name[strings.LastIndexAny(d.Name, `/\`)+1:]) || namesChange(s.Header[s.columns[timeField]]) ||
-		s.has(kindField) && slices.ContainsFunc(s.Column(s.columns[kindField]), namesChange)
-	numbers := 0
-	for i, name := range s.Header {
-		switch key := table.Key(name); {
-		case slices.Contains([]string{"description", "change", "summary", "commit", "version", "revision", "flag"}, key):
-			hint = hint || !s.has(messageField) && !s.has(valueField)
-		case i == s.columns[timeField], i == s.columns[valueField], slices.Contains(changeDetails, strings.TrimSuffix(key, "value")):
-		case !s.isText(i) && s.Sample[0].Cells[i] != "":
-			numbers++
-		}
-	}
-	return hint && numbers == 0 && (!s.has(valueField) || s.has(kindField) || s.isText(s.columns[valueField]))
-}
-
-func namesChange(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"change", "deploy", "release", "rollout", "rollback", "flag", "config"},
-		func(word string) bool { return strings.Contains(text, word) })
-}
-
-func (d *decoder) changeTable(s *sheet) error {
-	return d.eachRow(s, "changes", func(at int64, row table.Row) error {
-		var details []string
-		for i, cell := range row.Cells {
-			switch key := table.Key(s.Header[i]); {
-			case cell == "", i == s.date, i == s.columns[timeField], i == s.columns[componentField]:
-			case key == "description", key == "summary", key == "change", i == s.columns[messageField]:
-				details = slices.Insert(details, 0, cell)
-			case i != s.columns[kindField]:
-				details = append(details, s.Header[i]+"="+redact.Field(s.Header[i], cell))
-			}
-		}
-		e := s.entry(row.Cells)
-		if strings.Contains(e[kindField], " ") && slices.Contains(details, e[kindField]) {
-			e[kindField] = ""
-		}
-		d.to.AddChange(telemetry.Change{
-			Time: at, Component: e[componentField], Kind: strings.ToLower(cmp.Or(e[kindField], "change")),
-			Description: strings.Join(details, ", "), Source: d.Name,
-		})
-		return nil
-	})
-}
-
-func (d *decoder) spanTable(s *sheet) error {
-	if !s.has(componentField) {
-		return errors.New("the table of spans has no component or service column")
-	}
-	var numbers table.Numbers
-	scale := 1.0 // with no unit named, microseconds, as in Jaeger and Zipkin
-	if column := s.columns[durationField]; column >= 0 {
-		var err error
-		if numbers, err = s.LearnNumbers([]int{column}); err != nil {
-			return err
-		}
-		if one, err := time.ParseDuration(withUnit(s.Header[column], "1")); err == nil {
-			scale = float64(one) / float64(time.Microsecond)
-		} else if _, unit, _ := numbers.Parse(s.Sample[0].Cells[column]); unit == "" {
-			d.to.Warnf("%s: durations name no unit, and were read as microseconds (duration_ms names another)", d.Name)
-		}
-	}
-	succeeded := s.has(statusField) && table.Key(s.Header[s.columns[statusField]]) == "success"
-	return d.eachRow(s, "traces", func(at int64, row table.Row) error {
-		e := s.entry(row.Cells)
-		span := telemetry.Span{
-			Trace: hashID(e[traceField]), ID: hashID(e[spanField]), Parent: hashID(e[parentField]),
-			Start: at, Component: e[componentField], Operation: e[operationField], Source: d.Name, Peer: e[peerField],
-			Failed: isFailure(e[statusField]) != (succeeded && e[statusField] != "") || isSet(e[errorField]),
-		}
-		switch value, unit, _ := numbers.Parse(e[durationField]); {
-		case span.Component == "":
-			d.skip("a span with no service was skipped", row.Line, e[operationField])
-			return nil
-		case !s.has(durationField):
-			end, err := d.time(e[endField], row.Line)
-			if span.Duration = end - at; err != nil {
-				return err
-			}
-		case math.IsNaN(value):
-			d.skip("a span with no duration was skipped", row.Line, e[durationField])
-			return nil
-		case unit == "s":
-			span.Duration = int64(math.Round(value * 1e6))
-		default:
-			span.Duration = int64(math.Round(value * scale))
-		}
-		d.to.AddSpan(span)
-		return nil
-	})
-}
-
-func hashID(id string) uint64 {
-	if id == "" || len(id) < 8 && (table.IsMissing(id) || id == "root") {
-		return 0
-	}
-	return telemetry.HashID(id)
-}
-
-// isFailure reads a span's status: OpenTelemetry's name or number, an HTTP status, or a flag.
-func isFailure(status string) bool {
-	status = strings.ToLower(status)
-	return strings.Contains(status, "err") || strings.Contains(status, "fail") || len(status) == 3 && status[0] == '5' ||
-		status == "2" || status == "true" || status == "yes"
-}
-
-func isSet(flag string) bool {
-	return !table.IsMissing(flag) && flag != "0" && !strings.EqualFold(flag, "false") && !strings.EqualFold(flag, "no")
 }
