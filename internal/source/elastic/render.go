@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func (s *Source) render(parts []source.Part) (call remote.Call, err error) {
 		}
 		return call, err
 	}
-	body, err := remote.RenderJSON(parts, spellingAfter)
+	body, err := remote.RenderJSON(markPhrases(parts), spellingAfter)
 	call.Body = []byte(strings.TrimSpace(body))
 	return call, err
 }
@@ -41,7 +42,32 @@ func quoteSearchParameter(parts []source.Part) []source.Part {
 	for i, part := range parts {
 		if line += part.Text; part.Name != "" && !strings.Contains(strings.TrimSpace(line), "\n") &&
 			strings.HasPrefix(line[strings.LastIndexAny(line, "?&")+1:], "q=") {
+			if strings.Count(line, `"`)%2 == 1 {
+				part.Value = inPhrase{part.Value}
+			}
 			parts[i].Value = term(part.Value)
+		}
+	}
+	return parts
+}
+
+// inPhrase is a value that stands between the author's quotes.
+type inPhrase struct{ value any }
+
+func (p inPhrase) String() string { return source.Spell(p.value) }
+
+// markPhrases marks the values that stand between quotes within a JSON string.
+func markPhrases(parts []source.Part) []source.Part {
+	parts = slices.Clone(parts)
+	quoteOrEscape, open := regexp.MustCompile(`\\.|"`), false
+	for i, part := range parts {
+		for _, mark := range quoteOrEscape.FindAllString(part.Text, -1) {
+			if strings.HasSuffix(mark, `"`) { // a bare one ends the string, and any phrase with it
+				open = mark == `\"` && !open
+			}
+		}
+		if part.Name != "" && open {
+			parts[i].Value = inPhrase{part.Value}
 		}
 	}
 	return parts
@@ -66,7 +92,7 @@ func lucene(parts []source.Part) (query string, err error) {
 		case token.Value != nil:
 			query += term(token.Value.Value)
 		case token.HasValue():
-			query += `"` + token.Join(nil, term) + `"`
+			query += `"` + token.Join(nil, func(value any) string { return term(inPhrase{value}) }) + `"`
 		default:
 			query += token.Written()
 		}
@@ -74,8 +100,12 @@ func lucene(parts []source.Part) (query string, err error) {
 	return query, err
 }
 
-// term escapes a value so that it is one term, inside quotes or out. A list is any of its items.
+// term escapes a value so that it is one term. A list is any of its items.
 func term(value any) string {
+	phrase, quoted := value.(inPhrase)
+	if quoted {
+		value = phrase.value
+	}
 	terms := source.SpellEach(value, " OR ", func(s string) string {
 		if s == "" {
 			return `""`
@@ -86,6 +116,9 @@ func term(value any) string {
 				escaped.WriteByte('\\')
 			}
 			escaped.WriteRune(r)
+		}
+		if !quoted && (s[0] == '<' || s[0] == '>') { // which opens a range even when it is escaped
+			return `"` + escaped.String() + `"`
 		}
 		return escaped.String()
 	})

@@ -220,15 +220,19 @@ func openSearch(t *testing.T) backend {
 	sourcetest.Must(t, sourcetest.Send(http.MethodPut, url+"/items", `{"mappings":{"properties":{"name":{"type":"keyword"}}}}`))
 	sourcetest.Must(t, sourcetest.Send(http.MethodPut, url+"/many", `{"settings":{"number_of_shards":2}}`))
 	sourcetest.Must(t, sourcetest.Send(http.MethodPost, url+"/_bulk?refresh=true", bulk.String()))
+	byName := []string{
+		"name:¤", `name:"¤"`, `{"query":{"term":{"name":¤}}}`, "GET /items/_search?q=name:¤", `GET /items/_search?q=name:"¤"`,
+		`{"query":{"query_string":{"query":"name:\"¤\""}}}`, "POST items/_search\n" + `{"query":{"query_string":{"query":"name:¤"}}}`,
+	}
 	return backend{
 		spec: source.Spec{Kind: "opensearch", Address: source.Secret(url), Database: "items"}, column: "name", all: "*",
-		byName: []string{
-			"name:¤", `name:"¤"`, `{"query":{"term":{"name":¤}}}`, "GET /items/_search?q=name:¤",
-			"POST items/_search\n" + `{"query":{"query_string":{"query":"name:¤"}}}`,
-		},
-		anyOf: "name:¤", since: `{"query":{"range":{"@timestamp":{"gte":"¤"}}}}`, bad: `{"query":{"nonsense":1}}`,
+		byName: byName,
+		anyOf:  "name:¤", since: `{"query":{"range":{"@timestamp":{"gte":"¤"}}}}`, bad: `{"query":{"nonsense":1}}`,
 		writes: []string{"DELETE /items", "POST /items/_doc/_search\n{}", "POST /items/_delete_by_query?q=*"},
 		extra: func(t *testing.T, s source.Source) {
+			for _, query := range byName {
+				backend{column: "name"}.expect(t, s, query, "<zzz>") // is no range
+			}
 			result, err := s.Query(t.Context(), request("GET /many/_search", nil))
 			distinct := map[any]bool{}
 			for _, row := range result.Rows {
