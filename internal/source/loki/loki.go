@@ -58,7 +58,7 @@ type line struct {
 // lines pages forward. Loki has no cursor, so each page starts at the last one's final time and repeats are dropped.
 func (s *Source) lines(ctx context.Context, query string, start, end time.Time, limit int) (source.Result, error) {
 	result := source.Result{Columns: []string{"time", "line"}}
-	seen, repeats := map[line]bool{}, 0 // the lines that the next page will begin with, of which some may be equal
+	seen, repeats := map[line]int{}, 0 // how often the next page will repeat each line, and all of them
 	for len(result.Rows) <= limit && start.Before(end) {
 		size := min(pageSize, limit+1-len(result.Rows)+repeats)
 		form := window(start, end)
@@ -74,7 +74,7 @@ func (s *Source) lines(ctx context.Context, query string, start, end time.Time, 
 			result.Partial("the server warned: %s", warning.Str)
 		}
 		for _, l := range page {
-			if !seen[l] {
+			if seen[l]--; seen[l] < 0 {
 				result.Rows = append(result.Rows, nil)
 				remote.SetFields(&result, "", gjson.Parse(l.labels))
 				result.Set("time", time.Unix(0, l.nanos).UTC())
@@ -85,7 +85,7 @@ func (s *Source) lines(ctx context.Context, query string, start, end time.Time, 
 			break
 		}
 		last := page[len(page)-1].nanos
-		seen, repeats = map[line]bool{}, 0
+		seen, repeats = map[line]int{}, 0
 		if start = time.Unix(0, last); page[0].nanos == last && size == pageSize {
 			result.Partial("more than %d lines share the time %s, and the rest of them cannot be read", pageSize, source.Spell(start))
 			start = start.Add(1)
@@ -93,7 +93,8 @@ func (s *Source) lines(ctx context.Context, query string, start, end time.Time, 
 		}
 		for _, l := range page {
 			if l.nanos == last {
-				seen[l], repeats = true, repeats+1
+				seen[l]++
+				repeats++
 			}
 		}
 	}

@@ -96,11 +96,19 @@ func fakeLoki(t *testing.T) backend {
 				add(pattern, recorded.UnixNano()+int64(i/perTime), strconv.Itoa(i))
 			}
 		}
+		for i := 0; pattern == "equal" && i < 2*5000; i++ { // the first page ends on three equal lines
+			add(pattern, recorded.UnixNano()+int64(min(i, 4997)), "again")
+		}
 		fmt.Fprintf(w, `{"status":"success","data":{"resultType":"streams","result":%s}}`, asJSON(streams))
 	})
 	return backend{
 		spec: spec, column: "name", all: `{name=~".+"}`, byName: []string{`{name="¤"}`, "{name=~`¤`}"}, anyOf: `{name=~"¤"}`, bad: "{",
 		extra: func(t *testing.T, s source.Source) {
+			equal := request(`{name="¤"}`, "equal")
+			equal.MaxRows = 5000
+			if result, err := s.Query(t.Context(), equal); err != nil || len(result.Rows) != 5000 || !result.Truncated {
+				t.Errorf("equal lines: %d, %v", len(result.Rows), err)
+			}
 			for name, want := range map[string]int{"spread": many, "burst": 5000} {
 				result, err := s.Query(t.Context(), request(`{name="¤"}`, name))
 				if err != nil || len(result.Rows) != want || result.Truncated != (want < many) {
