@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/inquest-dev/inquest/internal/clip"
 )
 
 // ErrNoInvestigation is wrapped when an id names no investigation, or several.
@@ -32,8 +34,16 @@ type Investigation struct {
 
 var investigationColumns = []string{"id", "created_ms", "title", "status", "component", "kind", "justification", "cited", "context"}
 
+// Lists show this many characters. Both are in an index, whose rows PostgreSQL refuses past 2,700 bytes.
+const maxListedTitle, maxListedComponent = 300, 250
+
+func (inv *Investigation) fitIndex() {
+	inv.Title, inv.Component = clip.Runes(inv.Title, maxListedTitle), clip.Runes(inv.Component, maxListedComponent)
+}
+
 // SaveInvestigation keeps a new investigation.
 func (s *Store) SaveInvestigation(ctx context.Context, inv Investigation) error {
+	inv.fitIndex()
 	return s.inTx(ctx, func(tx *sql.Tx) error {
 		err := insertRows(ctx, tx, "investigations", investigationColumns,
 			[]any{inv.ID, inv.Created.UnixMilli(), inv.Title, inv.Status, inv.Component, inv.Kind, inv.Justification, inv.Cited, inv.Context})
@@ -47,6 +57,7 @@ func (s *Store) SaveInvestigation(ctx context.Context, inv Investigation) error 
 // AmendInvestigation replaces an investigation's verdict and evidence, and its context
 // unless that is nil, provided that nobody else has since it was read at inv.Revision.
 func (s *Store) AmendInvestigation(ctx context.Context, inv Investigation) (amended bool, _ error) {
+	inv.fitIndex()
 	err := s.inTx(ctx, func(tx *sql.Tx) (err error) {
 		amended, err = changed(ctx, tx, `
 			UPDATE investigations SET title = $1, status = $2, component = $3, kind = $4, justification = $5, cited = $6,

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"slices"
@@ -55,6 +56,7 @@ func TestContract(t *testing.T) {
 	sourcetest.EachStore(t, func(t *testing.T, newStore func(testing.TB) string) {
 		for name, test := range map[string]func(*testing.T, string){
 			"episodes": episodes, "races": races, "full queue": fullQueue, "filters": filters, "groups": groups, "expiry": expiry, "posts": posts,
+			"long names": longNames,
 		} {
 			t.Run(name, func(t *testing.T) { test(t, newStore(t)) })
 		}
@@ -171,6 +173,21 @@ func filters(t *testing.T, address string) {
 		if _, err := s.Summary(t.Context(), prefix); !errors.Is(err, store.ErrNoInvestigation) {
 			t.Errorf("%s: %v", prefix, err)
 		}
+	}
+}
+
+func longNames(t *testing.T, address string) {
+	s, long := open(t, address), ""
+	for range 3000 { // which cannot be compressed
+		long += string(rune(0x20000 + rand.IntN(40000)))
+	}
+	inv := store.Investigation{Justification: []byte("j"), Cited: []byte("c"), Context: []byte("t")}
+	inv.ID, inv.Title, inv.Component = "0a", long, long
+	must(t, s.SaveInvestigation(t.Context(), inv))
+	_, err := s.AmendInvestigation(t.Context(), inv)
+	must(t, err)
+	if listed, err := s.Summary(t.Context(), "0a"); !strings.HasPrefix(listed.Title, long[:800]) || !strings.HasSuffix(listed.Title, "…") {
+		t.Errorf("a title of %d bytes is listed (%v)", len(listed.Title), err)
 	}
 }
 
