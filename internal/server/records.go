@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -41,7 +42,9 @@ func (a api) addRecords() {
 				ID: cmp.Or(in.Body.ID, strings.ToLower(rand.Text())), Time: cmp.Or(in.Body.Time, time.Now()).UTC(),
 				Component: detail(in.Body.Component), Kind: cmp.Or(detail(in.Body.Kind), "deploy"), Description: detail(in.Body.Description),
 			}
-			if detail(c.ID) != c.ID { // masked, two ids could be taken for one
+			if year := c.Time.Year(); year < 1970 || year > 9999 {
+				return c, invalid(errors.New("time: give one from 1970 to 9999, or leave it out for now"))
+			} else if detail(c.ID) != c.ID { // masked, two ids could be taken for one
 				c.ID = fmt.Sprintf("%.16x", sha256.Sum256([]byte(c.ID)))
 			}
 			return c, a.desk.Store.AddChange(ctx, c)

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/inquest-dev/inquest/internal/limit"
 )
 
@@ -84,6 +87,9 @@ func (s Secret) Reveal() (string, error) {
 	}
 	if path, ok := strings.CutPrefix(string(s), "file:"); ok {
 		value, err := limit.ReadFile(path, MaxCredential)
+		if err == nil {
+			value, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), value)
+		}
 		return strings.TrimSpace(string(value)), err
 	}
 	return string(s), nil

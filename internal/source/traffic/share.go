@@ -7,8 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/inquest-dev/inquest/internal/limit"
 	"golang.org/x/sync/singleflight"
+
+	"github.com/inquest-dev/inquest/internal/limit"
 )
 
 const (
