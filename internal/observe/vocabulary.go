@@ -214,6 +214,8 @@ func (v *Vocabulary) compile() {
 		for term := range strings.FieldsSeq(strings.ToLower(r.Match)) {
 			if word, forbidden := strings.CutPrefix(term, "!"); forbidden {
 				r.forbids = append(r.forbids, word)
+			} else if words := tokens(term); len(words) > 1 && !strings.Contains(term, "|") { // as a metric spells them: cpu_usage
+				r.needs = slices.AppendSeq(r.needs, slices.Chunk(words, 1))
 			} else {
 				r.needs = append(r.needs, strings.Split(term, "|"))
 			}

@@ -19,3 +19,17 @@ func TestATeamsUnitsOutrankTheBuiltInOnes(t *testing.T) {
 		t.Errorf("kb is %g and ms is %g", kb, ms)
 	}
 }
+
+func TestARuleMayJoinItsWordsAsTheMetricDoes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "words.yaml")
+	if err := os.WriteFile(path, []byte("rules: [{role: latency, match: frob_drag}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	v, err := LoadVocabulary(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if both, one := v.match(v.words("frob_drag_p99")).Role, v.match(v.words("frob")).Role; both != Latency || one != Unknown {
+		t.Errorf("got %s and %s", both, one)
+	}
+}

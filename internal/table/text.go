@@ -18,6 +18,8 @@ import (
 const (
 	// MaxLine bounds one line or record. It holds the header of 100,000 labelled series.
 	MaxLine = 32 << 20
+	// maxLines counts those that hold no record too, such as blank ones and a stack trace's.
+	maxLines = 300_000_000
 	// Telemetry compresses up to about 100 times and a bomb about 1,000. Small
 	// files are exempt because they are harmless at any ratio.
 	maxExpansion  = 500
@@ -140,7 +142,9 @@ func (l *Lines) Next() ([]byte, error) {
 	if len(line) == 0 {
 		return nil, io.EOF
 	}
-	l.Number++
+	if l.Number++; l.Number > maxLines {
+		return nil, fmt.Errorf("more than the limit of %d million lines; export a shorter time", maxLines/1_000_000)
+	}
 	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
 		line = line[:len(line)-1]
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/table"
 	"github.com/inquest-dev/inquest/internal/telemetry"
 )
@@ -25,6 +26,9 @@ var ErrUnknownFormat = errors.New("not telemetry in a known format")
 // ErrEmpty says that an input holds nothing.
 var ErrEmpty = errors.New("the file is empty")
 
+// maxInput ends an input that passes no other limit. It is about as many lines of JSON as one dataset may hold.
+const maxInput = 32 * limit.GB
+
 // Input says what is known about an input beside its content.
 type Input struct {
 	Name string
@@ -32,7 +36,7 @@ type Input struct {
 	Component string
 	// Metric is for series that are only called "value".
 	Metric string
-	// Size is the number of bytes to be read, if known. It only saves memory.
+	// Size is the number of bytes to be read, if known.
 	Size int64
 	// Near is a time close to the data's, if known. It settles ambiguous dates.
 	Near time.Time
@@ -72,8 +76,11 @@ func newDecoder(ctx context.Context, to *telemetry.Builder, in Input) *decoder {
 
 // Stream adds whatever telemetry r holds. An error gives the line and cause.
 func Stream(ctx context.Context, to *telemetry.Builder, in Input, r io.Reader) error {
+	if in.Size > int64(maxInput) {
+		return fmt.Errorf("%w; export a shorter time", limit.TooLarge(maxInput))
+	}
 	d := newDecoder(ctx, to, in)
-	d.raw = &table.CountingReader{Reader: stoppable{ctx, to, r}}
+	d.raw = &table.CountingReader{Reader: stoppable{ctx, to, limit.NewReader(r, maxInput)}}
 	text, err := table.Text(d.raw)
 	if err != nil {
 		return err

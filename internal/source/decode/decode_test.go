@@ -149,6 +149,20 @@ func TestParquet(t *testing.T) {
 	}
 }
 
+func TestParquetAsPandasSavesIt(t *testing.T) {
+	type row struct {
+		Time  int64   `parquet:"time,timestamp(microsecond:local)"`
+		CPU   float64 `parquet:"cpu"`
+		Index int64   `parquet:"__index_level_0__"`
+	}
+	var saved bytes.Buffer
+	err := parquet.Write(&saved, []row{{epoch.UnixMicro(), 1, 7}, {epoch.UnixMicro() + 1_500_000, 2, 9}})
+	want := "cpu 0:1 1.5:2\nwarning: m.parquet: its times name no zone, and were read as UTC (--zone sets another)\n"
+	if got := describe(t, "m.parquet", saved.Bytes()); err != nil || got != want {
+		t.Error(got, err)
+	}
+}
+
 func wideTable(series, rows int) (text []byte, want [][]float64) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text, want = []byte("time"), make([][]float64, series)

@@ -51,6 +51,8 @@ func jsonTitle(head []byte) (size int) {
 	}
 	if size == 0 || size == len(head) {
 		return 0
+	} else if bytes.HasPrefix(head, []byte("```")) { // so that the error is about the fence that closes it
+		return size
 	}
 	for values := newJSONDecoder(bytes.NewReader(head[size:])); ; {
 		if _, err := values.ReadValue(); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -85,15 +87,16 @@ func (d *decoder) json(text *bufio.Reader, title int) error {
 		space := len(ahead) - len(bytes.TrimLeft(ahead, " \t\r\n"))
 		first := line + newlines(ahead[:space])
 		raw, err := values.ReadValue()
-		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			ahead = values.UnreadBuffer()
-			return fmt.Errorf("line %d: invalid JSON: %w", line+newlines(ahead[:min(len(ahead), int(syntax.ByteOffset-start))]), syntax.Err)
-		}
-		switch {
-		case errors.Is(err, io.EOF):
-			return d.records(records.list)
+		switch syntax, invalid := errors.AsType[*jsontext.SyntacticError](err); {
 		case errors.Is(err, limit.TooLarge(maxDocument)):
 			return errLargeDocument
+		case invalid && errors.Unwrap(syntax.Err) != nil: // a failure to read, with the place where it came
+			return errors.Unwrap(syntax.Err)
+		case invalid:
+			ahead = values.UnreadBuffer()
+			return fmt.Errorf("line %d: invalid JSON: %w", line+newlines(ahead[:min(len(ahead), int(syntax.ByteOffset-start))]), syntax.Err)
+		case errors.Is(err, io.EOF):
+			return d.records(records.list)
 		case err != nil:
 			return errors.Unwrap(err)
 		}

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/table"
@@ -57,27 +59,31 @@ func (d *decoder) parquet(r io.Reader) (err error) {
 }
 
 // parquetColumns names the leaf columns. A map's keys and values, such as labels, both take the map's name.
-func parquetColumns(schema *parquet.Schema) (header []string, types []parquet.Type) {
+// A column that is not to be read has no type.
+func parquetColumns(schema *parquet.Schema) (header []string, types []*format.LogicalType) {
 	for _, path := range schema.Columns() {
 		leaf, _ := schema.Lookup(path...)
-		name := strings.Join(path, ".")
+		name, logical := strings.Join(path, "."), cmp.Or(leaf.Node.Type().LogicalType(), &format.LogicalType{})
 		if leaf.MaxRepetitionLevel > 0 {
 			name = path[0]
-		} else if name == "__index_level_0__" { // pandas's index
-			name = "row"
-			if logical := leaf.Node.Type().LogicalType(); logical != nil && strings.HasPrefix(logical.String(), "TIMESTAMP") {
-				name = "time"
+		} else if name == "__index_level_0__" { // pandas's index: times, or the numbers of the rows
+			name = "time"
+			if _, timed := logical.Value.(*format.TimestampType); !timed {
+				name, logical = "", nil
 			}
 		}
-		header, types = append(header, name), append(types, leaf.Node.Type())
+		header, types = append(header, name), append(types, logical)
 	}
 	return header, types
 }
 
-func parquetCells(row parquet.Row, header []string, types []parquet.Type) []string {
+func parquetCells(row parquet.Row, header []string, types []*format.LogicalType) []string {
 	cells := make([]string, len(header))
 	var keys []parquet.Value
 	row.Range(func(column int, values []parquet.Value) bool {
+		if types[column] == nil {
+			return true
+		}
 		texts := make([]string, len(values))
 		isMapValue := column > 0 && header[column] == header[column-1] && len(keys) == len(values)
 		for i, value := range values {
@@ -94,7 +100,7 @@ func parquetCells(row parquet.Row, header []string, types []parquet.Type) []stri
 	return cells
 }
 
-func parquetText(v parquet.Value, t parquet.Type) string {
+func parquetText(v parquet.Value, logical *format.LogicalType) string {
 	switch v.Kind() {
 	case parquet.Double:
 		return strconv.FormatFloat(v.Double(), 'g', -1, 64)
@@ -108,10 +114,14 @@ func parquetText(v parquet.Value, t parquet.Type) string {
 	if v.IsNull() {
 		return ""
 	}
-	if logical := t.LogicalType(); logical != nil {
-		if sizes, isDecimal := strings.CutPrefix(logical.String(), "DECIMAL("); isDecimal {
-			_, scale, _ := strings.Cut(strings.TrimSuffix(sizes, ")"), ",")
-			return unscaled(v) + "e-" + scale
+	switch t := logical.Value.(type) {
+	case *format.DecimalType:
+		return unscaled(v) + "e-" + strconv.Itoa(int(t.Scale))
+	case *format.DateType:
+		return time.Unix(int64(v.Int32())*86400, 0).UTC().Format(time.DateOnly)
+	case *format.TimestampType:
+		if !t.IsAdjustedToUTC { // as a clock on the wall showed it, in a zone that the file does not name
+			return time.Unix(0, v.Int64()*int64(t.Unit.Value.Duration())).UTC().Format("2006-01-02T15:04:05.999999")
 		}
 	}
 	return v.String()
