@@ -1,8 +1,6 @@
 package diagnose
 
 import (
-	"slices"
-
 	"github.com/inquest-dev/inquest/internal/observe"
 )
 
@@ -161,10 +159,9 @@ func (s *scene) heldByNoCaller(o *observe.Observation) bool {
 	}
 	callers := s.Component(o.Component).Callers
 	if !s.mapped {
-		for _, slow := range observations(s.Observations).abnormal() {
-			if slow.Harm == observe.Slow && slow.Component != o.Component && !slices.Contains(callers, slow.Component) {
-				callers = append(callers, slow.Component)
-			}
+		slow := s.harmed.where(func(h *observe.Observation) bool { return h.Harm == observe.Slow && h.Component != o.Component })
+		for _, h := range slow.onePer(byComponent, len(slow)) {
+			callers = append(callers, h.Component)
 		}
 	}
 	var gained float64

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/inquest-dev/inquest/internal/justify"
 	"github.com/inquest-dev/inquest/internal/observe"
@@ -17,6 +18,9 @@ var builtinCatalog []byte
 
 // experts are the domains that assess claims.
 var experts = []string{"compute", "memory", "storage", "network", "application", "dependency", "change"}
+
+// shapes are those that an anomaly can have.
+var shapes = []observe.Shape{observe.Step, observe.Ramp, observe.Spike, observe.Vanished, observe.Appeared, observe.Occurred}
 
 // Catalog is the failure modes that a diagnosis chooses from.
 type Catalog struct {
@@ -62,6 +66,8 @@ type claimSpec struct {
 	// its own right even where none of these can be measured.
 	By       []explanation `yaml:"by"`
 	Optional bool          `yaml:"optional"`
+	// RulesOut is what the mode says is not to blame. That is settled only where some of it is measured, and none is abnormal.
+	RulesOut []observe.Role `yaml:"rules_out"`
 }
 
 // explanation is something that would make an anomaly an effect, not a cause.
@@ -111,6 +117,11 @@ func LoadCatalog(v *observe.Vocabulary, files ...string) (*Catalog, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
+	for _, kind := range justify.Kinds { // anyone may propose a cause of any kind
+		if !slices.ContainsFunc(c.Modes, func(m *mode) bool { return m.Kind == kind }) {
+			return nil, fmt.Errorf("%s: the last mode of kind %s was replaced by one of another kind: give that one an id of its own", strings.Join(files, ", "), kind)
+		}
+	}
 	return c, nil
 }
 
@@ -149,6 +160,11 @@ func (c *Catalog) complete(m *mode, v *observe.Vocabulary) error {
 	case m.Weight < 0 || m.Weight > 1:
 		return errors.New("its weight must be between 0 and 1")
 	}
+	for i, check := range m.Checks {
+		if check.Why == "" || check.Run == "" || !slices.Contains([]observe.Platform{"", observe.Machine, observe.Kubernetes}, check.On) {
+			return fmt.Errorf("check %d needs a why and a run, and on must be %s, %s or left out", i+1, observe.Machine, observe.Kubernetes)
+		}
+	}
 	roles := slices.Concat(m.Needs, m.Unless, m.Explains)
 	for i := range m.Claims {
 		claim := &m.Claims[i]
@@ -158,7 +174,7 @@ func (c *Catalog) complete(m *mode, v *observe.Vocabulary) error {
 		if err := c.completeClaim(claim); err != nil {
 			return fmt.Errorf("claim %d: %w", i+1, err)
 		}
-		roles = slices.Concat(roles, claim.Roles, claim.Also, claim.FollowedBy)
+		roles = slices.Concat(roles, claim.Roles, claim.Also, claim.FollowedBy, claim.RulesOut)
 		for _, e := range claim.By {
 			roles = slices.Concat(roles, e.Roles)
 		}
@@ -184,6 +200,11 @@ func (c *Catalog) completeClaim(claim *claimSpec) error {
 	case !slices.Contains(scopes, claim.Where):
 		return fmt.Errorf("where %q is not one of %v", claim.Where, scopes[1:])
 	}
+	for _, shape := range claim.Shapes {
+		if !slices.Contains(shapes, shape) {
+			return fmt.Errorf("shape %q is not one of %v", shape, shapes)
+		}
+	}
 	claim.By = slices.Clone(claim.By)
 	for i, e := range claim.By {
 		if e.name != "" {
@@ -192,6 +213,9 @@ func (c *Catalog) completeClaim(claim *claimSpec) error {
 				return fmt.Errorf("no explanation is named %q", e.name)
 			}
 			e, claim.By[i] = named, named
+		}
+		if len(e.Roles) == 0 {
+			return errors.New("each entry of by needs roles, or the name of an explanation")
 		}
 		if comparisons[e.When] == nil {
 			return fmt.Errorf("when %q is not one of %v", e.When, slices.Sorted(maps.Keys(comparisons)))

@@ -28,7 +28,7 @@ explanations:
   cpu-jump:    {roles: [cpu.usage], when: multiplied}
   locks:       {roles: [locks], when: strong}
   resources:
-    roles: [cpu.*, memory.*, disk.busy, disk.wait, disk.latency, disk.space, connections.open, connections.waiting, processes.*, files.open, locks, network.loss, network.delay, network.usage]
+    roles: &resources [cpu.*, memory.*, disk.busy, disk.wait, disk.latency, disk.space, connections.open, connections.waiting, processes.*, files.open, locks, network.loss, network.delay, network.usage]
     when: strong
   slowness:    {roles: [latency], when: holds_open}
   crash:       {roles: [up, restarts], when: strong}
@@ -235,7 +235,11 @@ modes:
     statement: "{component} itself is slow"
     claims:
       - {statement: "{component} takes longer to answer", check: abnormal, roles: [latency, span.own]}
-      - {statement: "No callee, link, resource or surge explains the delay", expert: dependency, check: unexplained, by: [change, callees, starved, links, waiting, resources, cpu-jump, heavy-io, surge, crash]}
+      - statement: "No callee, link, resource or surge explains the delay"
+        expert: dependency
+        check: unexplained
+        by: [change, callees, starved, links, waiting, resources, cpu-jump, heavy-io, surge, crash]
+        rules_out: *resources # every shortage and quota looks like slowness from outside
     explains: [connections.*, processes.count]
     checks: &log-checks
       - {on: machine, why: "Read what it logged as the trouble began", run: "journalctl --no-pager -p warning --since {since} | head -n 100"}

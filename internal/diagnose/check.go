@@ -16,8 +16,16 @@ type outcome struct {
 	confidence float64
 	rationale  string
 	cited      observations
+	// caveat is what the check could not rule out.
+	caveat string
 	// wanted is what a follow-up query could fetch to decide the claim better.
-	wanted Need
+	wanted lack
+}
+
+// lack is the roles that are not measured on a component.
+type lack struct {
+	component string
+	roles     []observe.Role
 }
 
 // check assesses one claim about a candidate. It only reads the scene.
@@ -43,7 +51,7 @@ const (
 	clearCut = 0.9
 )
 
-func insufficient(wanted Need, format string, args ...any) outcome {
+func insufficient(wanted lack, format string, args ...any) outcome {
 	return outcome{verdict: justify.Insufficient, confidence: 1, rationale: fmt.Sprintf(format, args...), wanted: wanted}
 }
 
@@ -51,7 +59,7 @@ func insufficient(wanted Need, format string, args ...any) outcome {
 func abnormal(s *scene, c *candidate, claim *claimSpec) outcome {
 	measured := s.own(c, claim.Where, claim.Roles)
 	if len(measured) == 0 {
-		return insufficient(s.need(c.component, claim.Roles), "There is no measure of %s for %s.", s.labels(claim.Roles), c.component)
+		return insufficient(lack{c.component, claim.Roles}, "There is no measure of %s for %s.", s.labels(claim.Roles), c.component)
 	}
 	moved := measured.where(func(o *observe.Observation) bool {
 		return o.Strength >= observe.Notable && (o.Worse || claim.EitherWay) && (claim.Shapes == nil || slices.Contains(claim.Shapes, o.Shape))
@@ -146,9 +154,10 @@ const maxListed = 5
 // list joins distinct items as English does.
 func list(items []string, conjunction string) string {
 	var distinct []string
+	seen := map[string]bool{}
 	for _, item := range items {
-		if !slices.Contains(distinct, item) {
-			distinct = append(distinct, item)
+		if !seen[item] {
+			distinct, seen[item] = append(distinct, item), true
 		}
 	}
 	if n := len(distinct); n > maxListed+1 {

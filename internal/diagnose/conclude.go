@@ -124,19 +124,19 @@ func (q *Inquiry) propagation(c *candidate) []Link {
 
 // accountedFor returns a test for the anomalies that would follow from the candidate.
 func (s *scene) accountedFor(c *candidate) func(*observe.Observation) bool {
-	reach, group := s.reach(c), s.group(c.component)
+	reach, group := setOf(s.reach(c)), setOf(s.group(c.component))
 	return func(o *observe.Observation) bool {
 		symptom := harmOf(o) != "" || o.Role.Is(observe.Echoes...)
 		sideEffect := o.Role.Is(c.mode.Explains...) || o.Role.Is(c.mode.Claims[0].Roles...) || o.Role == observe.Unknown
-		local := slices.Contains(group, o.Component) || o.Caller == c.component || c.mode.Downstream && slices.Contains(reach, o.Component)
-		return symptom && slices.Contains(reach, o.Component) || sideEffect && local
+		local := group[o.Component] || o.Caller == c.component || c.mode.Downstream && reach[o.Component]
+		return symptom && reach[o.Component] || sideEffect && local
 	}
 }
 
 // noteUnexplained keeps every striking anomaly that the leader does not explain
 // in sight: as a second cause if it survived its claims, else as an uncertainty.
 func (q *Inquiry) noteUnexplained(d *Diagnosis) {
-	left := observations(q.Observations).abnormal().where(func(o *observe.Observation) bool { return o.Strength >= striking && o.Role != observe.Change })
+	left := q.anomalies.where(func(o *observe.Observation) bool { return o.Strength >= striking && o.Role != observe.Change })
 	if best := q.leader(); best != nil {
 		left = slices.DeleteFunc(left, q.accountedFor(best))
 		for _, h := range q.state.Hypotheses[1:] {

@@ -38,13 +38,6 @@ type Need struct {
 	Words []string
 }
 
-func (s *scene) need(component string, roles []observe.Role) Need {
-	if len(roles) == 0 {
-		return Need{}
-	}
-	return Need{component, s.Vocabulary.Words(roles...)}
-}
-
 // Inquiry is a diagnosis that can still be added to. Models, agents and people
 // all do so through its methods. It is not safe for concurrent use.
 type Inquiry struct {
@@ -127,8 +120,7 @@ func (q *Inquiry) Snapshot() observe.Snapshot {
 func (q *Inquiry) survey(picture *observe.Picture) {
 	q.scene = newScene(picture)
 	q.waiting = slices.DeleteFunc(q.triage(q.Knowledge.Catalog), q.isTested)
-	abnormal := len(observations(q.Observations).abnormal())
-	q.state.Log(justify.Triaged, "", fmt.Sprintf("%d of %d signals are abnormal and suggest %d causes", abnormal, len(q.Observations), len(q.waiting)))
+	q.state.Log(justify.Triaged, "", fmt.Sprintf("%d of %d signals are abnormal and suggest %d causes", len(q.anomalies), len(q.Observations), len(q.waiting)))
 }
 
 // round fetches what the last round lacked, admits challengers, has the experts

@@ -8,7 +8,7 @@ import (
 )
 
 // example returns the rest of the code block that has this first line, in a page of the manual.
-func example(t *testing.T, page, first string) string {
+func example(t testing.TB, page, first string) string {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("../../docs", page))
 	block := regexp.MustCompile("(?s)\n" + first + "\n(.*?)```").FindSubmatch(text)
@@ -19,13 +19,9 @@ func example(t *testing.T, page, first string) string {
 }
 
 func TestTheManualsModeExplainsItsScenario(t *testing.T) {
-	s, catalog := parseScenario(t, example(t, "architecture.md", "-- consumers stall --")), filepath.Join(t.TempDir(), "modes.yaml")
-	err := os.WriteFile(catalog, []byte("modes:\n"+example(t, "extending.md", "modes:")), 0o600)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.request.Settings.Catalog = []string{catalog}
-	if s.request.Knowledge, err = s.request.Settings.Load(); err != nil {
+	s := parseScenario(t, example(t, "architecture.md", "-- consumers stall --"))
+	var err error
+	if s.request.Knowledge, err = loadCatalog(t, "modes:\n"+example(t, "extending.md", "modes:")); err != nil {
 		t.Fatal(err)
 	}
 	d := s.run(t)

@@ -71,7 +71,7 @@ func (q *Inquiry) record(t *task) error {
 	result, expert := t.result, t.spec().Expert
 	a := justify.Assessment{
 		Claim: t.suspect.hypothesis.Claims[t.claim].ID, Expert: expert, Basis: justify.Measured,
-		Verdict: result.verdict, Confidence: result.confidence, Rationale: result.rationale,
+		Verdict: result.verdict, Confidence: result.confidence, Rationale: result.rationale, Caveat: result.caveat,
 	}
 	if q.Settings.Without == Grounding {
 		a.Basis = justify.Opinion
@@ -83,8 +83,8 @@ func (q *Inquiry) record(t *task) error {
 		}
 		a.Findings = append(a.Findings, id)
 	}
-	if len(result.wanted.Words) > 0 {
-		q.needs = append(q.needs, result.wanted)
+	if words := q.Vocabulary.Words(result.wanted.roles...); len(words) > 0 {
+		q.needs = append(q.needs, Need{result.wanted.component, words})
 	}
 	if result.verdict == justify.Contradicts && t.spec().By != nil {
 		for _, c := range q.waiting {

@@ -23,7 +23,7 @@ const (
 // hurt, and that it can make up the harm that the alert is about.
 func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 	if c.lead == nil {
-		return insufficient(Need{}, "There is no anomaly on %s to trace.", c.component)
+		return insufficient(lack{}, "There is no anomaly on %s to trace.", c.component)
 	}
 	reach := s.reach(c)
 	if !s.mapped && s.harm(c.component) != nil { // for all that is known, the alerted component calls it
@@ -58,7 +58,7 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 		rationale := "At the same time " + o.Component + ", which passes requests on, was hurt: " + sentence(o)
 		return outcome{verdict: justify.Supports, confidence: selfEvident * o.Strength, rationale: rationale, cited: observations{o}}
 	case len(measured) == 0:
-		wanted := s.need(c.component, []observe.Role{observe.Latency, observe.Errors})
+		wanted := lack{c.component, []observe.Role{observe.Latency, observe.Errors}}
 		return insufficient(wanted, "There is no latency or error telemetry for %s or its callers, so the harm is unknown.", c.component)
 	}
 	// It is a bystander if others are hurt; if none are, it may only have been caught early.
@@ -66,7 +66,7 @@ func harms(s *scene, c *candidate, _ *claimSpec) outcome {
 	confidence = 0.3
 	if c.lead.Role == observe.Requests && !slices.ContainsFunc(s.on(anyRole, reach...).abnormal(), atLimit) || s.falseAlarm(c) {
 		confidence = 0.8
-	} else if observations(s.Observations).abnormal().harmful() != nil {
+	} else if s.harmed != nil {
 		confidence = 0.5
 	}
 	return outcome{
@@ -86,7 +86,7 @@ func (s *scene) falseAlarm(c *candidate) bool {
 // relayedHarm returns harm that began with the suspect's anomaly at a proxy
 // whose backends are unknown, and so may include the suspect.
 func (s *scene) relayedHarm(c *candidate) *observe.Observation {
-	return observations(s.Observations).abnormal().harmful().where(func(o *observe.Observation) bool {
+	return s.harmed.where(func(o *observe.Observation) bool {
 		relay := s.Component(o.Component)
 		return relay.Relay && len(relay.Callees) == 0 && o.Strength >= clearCut && lag(c.lead, o) >= 0
 	}).first()
@@ -96,20 +96,32 @@ func atLimit(o *observe.Observation) bool { return o.Fullness >= saturated }
 
 // reach lists the components that a fault of the suspect could hurt.
 func (s *scene) reach(c *candidate) []string {
-	reach := s.group(c.component)
-	collect := func(other, _ *observe.Component) bool {
-		if !slices.Contains(reach, other.Name) {
-			reach = append(reach, other.Name)
+	group := s.group(c.component)
+	reach, listed := slices.Clone(group), setOf(group)
+	follow := func(direction func(*observe.Component) []string) {
+		walked := map[string]bool{}
+		for _, name := range group {
+			s.Walk(name, direction, func(other, _ *observe.Component) (fresh bool) {
+				if !listed[other.Name] {
+					reach, listed[other.Name] = append(reach, other.Name), true
+				}
+				fresh, walked[other.Name] = !walked[other.Name], true
+				return fresh
+			})
 		}
-		return true
 	}
-	for _, name := range s.group(c.component) {
-		s.Walk(name, observe.Upstream, collect)
-		if c.mode.Downstream {
-			s.Walk(name, observe.Downstream, collect)
-		}
+	if follow(observe.Upstream); c.mode.Downstream {
+		follow(observe.Downstream)
 	}
 	return reach
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // connected reports whether the topology covers the component or what runs on it.
@@ -134,6 +146,7 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 	}
 	// A suspect that answers as well as ever can hardly be what hurts its callers.
 	unhurt := source == nil && s.on(anyRole, c.component).harmful() != nil
+	near, isAlerted := setOf(slices.Concat(s.group(c.component), s.Component(c.component).Callees)), setOf(alerted)
 	for _, o := range hurt {
 		fit := 1.0
 		switch {
@@ -142,7 +155,7 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 			fit = 0.4 + 0.6*unknownPortion
 		case source != nil:
 			fit = 0.4 + 0.6*min(1, s.passedOn(c, source, o))
-		case unhurt && !slices.Contains(s.group(c.component), o.Component) && !slices.Contains(s.Component(c.component).Callees, o.Component):
+		case unhurt && !near[o.Component]:
 			fit = 0.4
 		}
 		if lag(c.lead, o) < -simultaneous { // it was under way already
@@ -150,7 +163,7 @@ func (s *scene) worstAccountedFor(c *candidate, hurt, alerted observations) (wor
 		}
 		strength := o.Strength
 		switch {
-		case slices.Contains(alerted, o):
+		case isAlerted[o]:
 			strength = max(strength, 0.9) // the alert already vouches for it
 		case len(alerted) > 0, (o.Harm == observe.Slow || o.Role.Family() == "log") && s.falseAlarm(c):
 			fit *= 0.4
@@ -202,7 +215,7 @@ func (s *scene) undiluted(lead *observe.Observation) float64 {
 		return 1
 	}
 	own, most := 1.0, 1.0
-	for _, o := range observations(s.Observations).abnormal() {
+	for _, o := range s.anomalies {
 		if o.Role == observe.Latency && o.Strength >= explains {
 			if most = max(most, o.Factor); o.Component == lead.Component {
 				own = max(own, o.Factor)
@@ -224,7 +237,7 @@ func buildsUp(o *observe.Observation) bool {
 // persist from a time when all was well. A leak is allowed its head start.
 func coincides(s *scene, c *candidate, _ *claimSpec) outcome {
 	if c.lead == nil || s.Onset == nil {
-		return insufficient(Need{}, "There is no onset to compare.")
+		return insufficient(lack{}, "There is no onset to compare.")
 	}
 	lead, delay := c.lead, lag(s.Onset, c.lead)
 	result := outcome{verdict: justify.Supports, confidence: sure * min(1, 0.4+lead.Strength), cited: observations{lead}}

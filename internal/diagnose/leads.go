@@ -29,7 +29,7 @@ const maxName = 200
 // it shows, it is that thing's hypothesis, and does not become a rival to it.
 func (q *Inquiry) Suggest(by string, cause Cause) (string, error) {
 	if c := q.plainest(Cause{q.spell(cause.Component), cause.Kind}); c != nil && c.lead != nil {
-		if i := slices.IndexFunc(q.tested, func(guest *candidate) bool { return q.seenInGuest(c, []*candidate{guest}) }); i >= 0 {
+		if i := slices.IndexFunc(q.tested, func(guest *candidate) bool { return q.seenInGuest(c, guest) }); i >= 0 {
 			return q.tested[i].hypothesis.ID, nil
 		}
 	}
@@ -161,7 +161,7 @@ func (q *Inquiry) couldFollow(symptom, cause justify.Hypothesis) bool {
 func (q *Inquiry) Anomalies() map[string]float64 {
 	const spread = 0.4
 	strengths := map[string]float64{}
-	for _, o := range observations(q.Observations).abnormal() {
+	for _, o := range q.anomalies {
 		strength := o.Strength * o.Strength
 		if harmOf(o) != "" || o.Role.Is(observe.Echoes...) {
 			strength *= spread

@@ -20,7 +20,7 @@ const settling = 25 * time.Second
 // which could produce it is itself abnormal enough to have done so.
 func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 	if c.lead == nil {
-		return insufficient(Need{}, "There is no anomaly on %s to explain.", c.component)
+		return insufficient(lack{}, "There is no anomaly on %s to explain.", c.component)
 	}
 	var (
 		cause     *observe.Observation
@@ -53,15 +53,15 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 	if gap, blind := s.blindSpot(c, claim); blind {
 		return gap
 	}
-	if age := time.Duration(s.Window.End-c.lead.Onset) * time.Microsecond; age < settling && c.lead.Harm != "" && !claim.Optional {
-		return insufficient(Need{}, "It began only %.0f s before the data ends, too soon for a cause behind it to show.", age.Seconds())
+	if seen := s.seenFor(c.lead); seen < settling && c.lead.Harm != "" && !claim.Optional {
+		return insufficient(lack{}, "It was seen for only %.0f s, too briefly for a cause behind it to show.", seen.Seconds())
 	}
-	wanted := s.need(c.component, unseen)
+	wanted, caveat := lack{c.component, unseen}, s.notRuledOut(c, claim.RulesOut)
 	if len(cleared) == 0 {
 		if !claim.Optional && !namesItsCause(c.lead) && !s.tracedHere(c) {
 			return insufficient(wanted, "There is no measure of %s for %s, so cause and effect cannot be told apart.", s.labels(unseen), c.component)
 		}
-		return outcome{verdict: justify.Supports, confidence: 0.7, rationale: "Nothing in the telemetry could account for it.", cited: observations{c.lead}, wanted: wanted}
+		return outcome{verdict: justify.Supports, confidence: 0.7, rationale: "Nothing in the telemetry could account for it.", cited: observations{c.lead}, wanted: wanted, caveat: caveat}
 	}
 	// Each explanation that could not be looked at, or nearly fits, leaves doubt.
 	seen := 1 - float64(len(unseen))/float64(max(checkable, 1))
@@ -70,9 +70,29 @@ func unexplained(s *scene, c *candidate, claim *claimSpec) outcome {
 		names = append(names, s.nameFrom(c, o))
 	}
 	return outcome{
-		verdict: justify.Supports, confidence: sure - 0.12*(1-seen) - 0.4*degree, wanted: wanted,
+		verdict: justify.Supports, confidence: sure - 0.12*(1-seen) - 0.4*degree, wanted: wanted, caveat: caveat,
 		rationale: "Not explained by " + list(names, "or") + ".", cited: cleared[:min(len(cleared), maxCited+1)],
 	}
+}
+
+// seenFor is how long an anomaly lasted, or has so far. A sample stands for the time since the one before.
+func (s *scene) seenFor(o *observe.Observation) time.Duration {
+	return time.Duration(min(s.Window.End, o.Until+o.Resolution)-o.Onset) * time.Microsecond
+}
+
+// notRuledOut says why a cause that is reached by elimination is not settled, or "" if it is.
+func (s *scene) notRuledOut(c *candidate, roles []observe.Role) string {
+	if len(roles) == 0 {
+		return ""
+	}
+	measured := s.look(c, here, roles)
+	if measured == nil {
+		return "no resource of " + c.component + " is measured, so a shortage or a quota would look the same"
+	}
+	if o := slices.DeleteFunc(measured.abnormal(), s.piledUp).first(); o != nil {
+		return s.name(o) + " got worse too, and may be behind it"
+	}
+	return ""
 }
 
 // tracedHere reports whether traces plainly end the trail at the suspect: its
@@ -138,15 +158,16 @@ func (s *scene) blindSpot(c *candidate, claim *claimSpec) (outcome, bool) {
 	suspect := s.Component(c.component)
 	symptoms := []observe.Role{observe.Latency, observe.Errors}
 	if dark := slices.DeleteFunc(slices.Clone(suspect.Callees), func(name string) bool { return !s.dark(name) }); len(dark) > 0 {
-		return insufficient(s.need(dark[0], symptoms), "%s calls %s, whose latency and errors are not in the telemetry.", c.component, list(dark, "and")), true
+		return insufficient(lack{dark[0], symptoms}, "%s calls %s, whose latency and errors are not in the telemetry.", c.component, list(dark, "and")), true
 	}
 	if suspect.Relay && len(suspect.Callees) == 0 {
-		return insufficient(Need{}, "%s passes requests on, and the topology does not say to what.", c.component), true
+		return insufficient(lack{}, "%s passes requests on, and the topology does not say to what.", c.component), true
 	}
 	if !s.mapped {
-		for _, o := range observations(s.Observations).abnormal().harmful() {
-			if o.Strength >= explains && !slices.Contains(s.group(c.component), o.Component) {
-				return insufficient(Need{}, "%s is harmed too, and with no topology or traces there is no telling which of them calls the other.", o.Component), true
+		group := setOf(s.group(c.component))
+		for _, o := range s.harmed {
+			if o.Strength >= explains && !group[o.Component] {
+				return insufficient(lack{}, "%s is harmed too, and with no topology or traces there is no telling which of them calls the other.", o.Component), true
 			}
 		}
 	}

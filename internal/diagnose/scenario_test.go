@@ -35,7 +35,7 @@ type scenario struct {
 	wants   [][]string
 }
 
-func parseScenario(t *testing.T, text string) scenario {
+func parseScenario(t testing.TB, text string) scenario {
 	t.Helper()
 	s := scenario{request: diagnose.Request{Data: &telemetry.Dataset{}, Settings: diagnose.DefaultSettings(), Incident: incident.Incident{Start: at(faultAt + 4)}}}
 	var err error
@@ -106,7 +106,7 @@ func makeSeries(words []string, random *rand.Rand) telemetry.Series {
 	return s
 }
 
-func (s scenario) run(t *testing.T) *diagnose.Diagnosis {
+func (s scenario) run(t testing.TB) *diagnose.Diagnosis {
 	t.Helper()
 	d, err := diagnose.Run(context.Background(), s.request)
 	if err != nil {
@@ -128,6 +128,8 @@ func holds(want []string, d *diagnose.Diagnosis) bool {
 		return best == nil && d.Status == justify.NeedMoreEvidence
 	case "resolved":
 		return d.Status == justify.Resolved
+	case "provisional":
+		return d.Status == justify.ProvisionallyResolved && strings.Contains(d.Reason, strings.Join(want[1:], " "))
 	case "open":
 		return !d.Status.Closed()
 	case "mode":

@@ -2,7 +2,9 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/inquest-dev/inquest/internal/observe"
 )
@@ -40,6 +42,10 @@ func (os observations) harmful() observations {
 	return os.where(func(o *observe.Observation) bool { return o.Harm != "" })
 }
 
+func (os observations) measuring(roles []observe.Role) observations {
+	return os.where(func(o *observe.Observation) bool { return o.Shape != observe.Unmeasured && o.Role.Is(roles...) })
+}
+
 // first returns the strongest, or nil.
 func (os observations) first() *observe.Observation {
 	if len(os) == 0 {
@@ -60,9 +66,10 @@ func (os observations) onePer(key func(*observe.Observation) string, limit int) 
 	})
 }
 
-func byRole(o *observe.Observation) string { return string(o.Role) }
-func byHarm(o *observe.Observation) string { return string(o.Harm) }
-func byLink(o *observe.Observation) string { return o.Caller + "\x00" + o.Component }
+func byComponent(o *observe.Observation) string { return o.Component }
+func byRole(o *observe.Observation) string      { return string(o.Role) }
+func byHarm(o *observe.Observation) string      { return string(o.Harm) }
+func byLink(o *observe.Observation) string      { return o.Caller + "\x00" + o.Component }
 
 var anyRole = []observe.Role{"*"}
 
@@ -71,18 +78,32 @@ type scene struct {
 	*observe.Picture
 	// global are the changes that name no component.
 	global observations
+	// anomalies are all that is abnormal, and harmed those of them that users feel.
+	anomalies, harmed observations
+	// calls are the measures of each component's calls to others.
+	calls map[string]observations
 	// mapped is true if anything is known about who calls whom.
 	mapped bool
 	// heaviest is the largest burden of each kind on any component.
 	heaviest map[observe.Harm]float64
+	// selections remembers what was picked from crowded components. The experts share it.
+	selections sync.Map
 }
 
 func newScene(p *observe.Picture) *scene {
 	s := &scene{Picture: p}
 	s.global = observations(p.Observations).where(func(o *observe.Observation) bool { return o.Component == "" })
+	s.anomalies = observations(p.Observations).abnormal()
+	s.harmed = s.anomalies.harmful()
+	s.calls = map[string]observations{}
+	for _, o := range p.Observations {
+		if o.Caller != "" {
+			s.calls[o.Caller] = append(s.calls[o.Caller], o)
+		}
+	}
 	s.mapped = slices.ContainsFunc(p.Components(), func(c *observe.Component) bool { return len(c.Callees) > 0 })
 	s.heaviest = map[observe.Harm]float64{}
-	for _, o := range observations(p.Observations).abnormal().harmful() {
+	for _, o := range s.harmed {
 		if burden, known := s.burden(o); known {
 			s.heaviest[o.Harm] = max(s.heaviest[o.Harm], burden)
 		}
@@ -90,20 +111,37 @@ func newScene(p *observe.Picture) *scene {
 	return s
 }
 
-// on returns the measured observations of the components that have one of the roles.
+// on returns the measured observations of the components that have one of the roles. Only read them.
 func (s *scene) on(roles []observe.Role, components ...string) observations {
+	if len(components) == 1 {
+		return s.selection(roles, components[0])
+	}
 	var found observations
 	for _, name := range components {
-		all := observations(s.Component(name).Observations)
-		if name == "" {
-			all = s.global
-		}
-		found = append(found, all.where(func(o *observe.Observation) bool { return o.Shape != observe.Unmeasured && o.Role.Is(roles...) })...)
+		found = append(found, s.selection(roles, name)...)
 	}
-	if len(components) > 1 {
-		slices.SortStableFunc(found, func(a, b *observe.Observation) int { return cmp.Compare(b.Strength, a.Strength) })
-	}
+	slices.SortStableFunc(found, func(a, b *observe.Observation) int { return cmp.Compare(b.Strength, a.Strength) })
 	return found
+}
+
+// crowded is the number of a component's signals from which remembering a selection costs less than making it again.
+const crowded = 200
+
+func (s *scene) selection(roles []observe.Role, component string) observations {
+	all := observations(s.Component(component).Observations)
+	if component == "" {
+		all = s.global
+	}
+	if len(all) < crowded {
+		return all.measuring(roles)
+	}
+	key := fmt.Sprint(roles, component)
+	found, known := s.selections.Load(key)
+	if !known {
+		found = all.measuring(roles)
+		s.selections.Store(key, found)
+	}
+	return found.(observations)
 }
 
 // group is the component with those that share its resources.
@@ -155,7 +193,7 @@ func (s *scene) callersOf(name string) []string {
 }
 
 func (s *scene) callsFrom(name string, roles []observe.Role) observations {
-	return s.on(roles, s.Component(name).Callees...).where(func(o *observe.Observation) bool { return o.Caller == name && !s.spentInCallee(o) })
+	return slices.DeleteFunc(s.calls[name].measuring(roles), s.spentInCallee)
 }
 
 // spentInCallee reports whether a call is slow only because its callee is, which says nothing of the link.

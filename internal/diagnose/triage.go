@@ -50,6 +50,7 @@ func (s *scene) sight(c *candidate) justify.Verdict {
 // for each component and kind.
 func (s *scene) triage(catalog *Catalog) []*candidate {
 	var found []*candidate
+	suspects := map[string][]*candidate{}
 	for _, component := range s.Components() {
 		if !s.stirred(component) {
 			continue
@@ -66,20 +67,27 @@ func (s *scene) triage(catalog *Catalog) []*candidate {
 				found[start+i] = c
 			}
 		}
+		suspects[component.Name] = slices.Clone(found[start:])
 	}
+	found = slices.DeleteFunc(found, func(c *candidate) bool {
+		return slices.ContainsFunc(s.Component(c.component).Neighbours, func(name string) bool {
+			return slices.ContainsFunc(suspects[name], func(guest *candidate) bool { return s.seenInGuest(c, guest) })
+		})
+	})
 	slices.SortStableFunc(found, func(a, b *candidate) int { return cmp.Compare(b.salience, a.salience) })
-	return slices.DeleteFunc(slices.Clone(found), func(c *candidate) bool { return s.seenInGuest(c, found) })
+	return found
 }
 
 // seenInGuest reports whether a machine's anomaly is that of something running
 // on it, which is the more exact suspect.
-func (s *scene) seenInGuest(c *candidate, all []*candidate) bool {
+func (s *scene) seenInGuest(c, guest *candidate) bool {
 	const nearly = 0.15
 	machine := s.Component(c.component)
-	return machine.Platform == observe.Machine && slices.ContainsFunc(all, func(guest *candidate) bool {
-		return guest.mode.Kind == c.mode.Kind && guest.salience >= c.salience-nearly && slices.Contains(machine.Neighbours, guest.component) &&
-			s.Component(guest.component).Platform != observe.Machine
-	})
+	if machine.Platform != observe.Machine || s.Component(guest.component).Platform == observe.Machine {
+		return false
+	}
+	_, runsOnIt := slices.BinarySearch(machine.Neighbours, guest.component)
+	return runsOnIt && guest.mode.Kind == c.mode.Kind && guest.salience >= c.salience-nearly
 }
 
 // stirred reports whether anything moved on the component or its outgoing calls.
@@ -88,7 +96,7 @@ func (s *scene) stirred(c *observe.Component) bool {
 }
 
 func (s *scene) fits(c *candidate) bool {
-	return (c.mode.Needs == nil || s.look(c, here, c.mode.Needs) != nil) && s.look(c, here, c.mode.Unless) == nil
+	return (c.mode.Needs == nil || s.look(c, here, c.mode.Needs) != nil) && (c.mode.Unless == nil || s.look(c, here, c.mode.Unless) == nil)
 }
 
 // foil returns a rival for a candidate that has none: another mode of the same

@@ -100,6 +100,8 @@ type Assessment struct {
 	Findings   []string `json:"findings"`
 	// Doubt marks advice that a claim is open after all. It sets aside any support for the claim, but no contradiction.
 	Doubt bool `json:"doubt,omitempty"`
+	// Caveat says what the verdict could not rule out. While the leader has one, its case closes only provisionally.
+	Caveat string `json:"caveat,omitempty"`
 }
 
 // Conflict is a disagreement that the verdict does not erase.

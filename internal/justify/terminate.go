@@ -61,6 +61,8 @@ func (s *State) terminate(ballots map[string]ballot) (Status, string) {
 			return ProvisionallyResolved, "one of its claims could not be checked"
 		case c.Priority != Low && c.Contradiction > 0:
 			return ProvisionallyResolved, "some evidence speaks against it"
+		case b[0].Caveat != "":
+			return ProvisionallyResolved, b[0].Caveat
 		}
 	}
 	return Resolved, "its deciding claims were measured and no rival comes close"

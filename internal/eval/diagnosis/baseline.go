@@ -33,7 +33,8 @@ func robust(baseline []float64) (centre, spread float64) {
 // rankSeries answers with the metric that peaks furthest above its baseline.
 // It borrows Inquest's components, roles and rates, so that only the ranking differs.
 func rankSeries(r recording, k diagnose.Knowledge, scale scaler) answer {
-	p := observe.Observe(&telemetry.Dataset{Series: r.data.Series, Calls: r.data.Calls}, r.incident, k.Vocabulary)
+	r.data = telemetry.Dataset{Series: r.data.Series, Calls: r.data.Calls}
+	p := r.observe(k.Vocabulary)
 	best, top := answer{Status: "resolved"}, math.Inf(-1)
 	for _, o := range p.Observations {
 		split, _ := slices.BinarySearch(o.Times, p.Window.Anchor)

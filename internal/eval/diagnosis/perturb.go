@@ -17,6 +17,24 @@ import (
 type recording struct {
 	incident incident.Incident
 	data     telemetry.Dataset
+	// hidden are roles whose signals no method may see.
+	hidden []observe.Role
+}
+
+func (r recording) observe(v *observe.Vocabulary) *observe.Picture {
+	p := observe.Observe(&r.data, r.incident, v)
+	isHidden := func(o *observe.Observation) bool { return o.Role.Is(r.hidden...) }
+	p.Observations = slices.DeleteFunc(p.Observations, isHidden)
+	for _, c := range p.Components() {
+		c.Observations = slices.DeleteFunc(c.Observations, isHidden)
+	}
+	return p
+}
+
+// withoutResources leaves what a team has that watches only its requests.
+func (r recording) withoutResources() recording {
+	r.hidden = []observe.Role{"cpu.*", "memory.*", "disk.*", "network.*", "connections.*", "processes.*", "files.open", "locks"}
+	return r
 }
 
 func keep[T any](items []T, wanted func(T) bool) []T {

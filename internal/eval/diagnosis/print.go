@@ -13,15 +13,17 @@ func (r *Results) Print(out io.Writer) error {
 	for _, f := range r.Figures {
 		if f.Group != group {
 			group = f.Group
-			fmt.Fprintf(w, "%s\tcomponent\t+kind\thost kind\tresolved\tright if resolved\thealthy closed\tculprit removed\tlate\tno start\trenamed\n", group)
+			fmt.Fprintf(w, "%s\tcomponent\t+kind\thost kind\tresolved\tright if resolved\t+kind\thealthy closed\tculprit removed\tno resources\tlate\tno start\trenamed\n", group)
 		}
-		fmt.Fprintf(w, "  %s\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\n", f.Name,
-			f.Component, f.ComponentAndKind, f.HostKind, f.Resolved, f.RightIfResolved, f.HealthyClosed, f.ResolvedIfGone, f.Late, f.NoStart, f.Renamed)
+		fmt.Fprintf(w, "  %s\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\t%v\n", f.Name,
+			f.Component, f.ComponentAndKind, f.HostKind, f.Resolved, f.RightIfResolved, f.KindIfResolved,
+			f.HealthyClosed, f.ResolvedIfGone, f.WrongIfUnseen, f.Late, f.NoStart, f.Renamed)
 	}
 	all := r.Figures[0]
 	fmt.Fprintf(w, `
 Over %d faults with a labelled component, %d host recordings and %d healthy stretches.
-"culprit removed" is the share still resolved with the culprit's telemetry gone. "late", "no start" and
+"culprit removed" is the share still resolved with the culprit's telemetry gone, and "no resources" the share
+resolved on a wrong component or kind with every resource's signals gone. "late", "no start" and
 "renamed" are "component" with the start a third of the fault late, with none, and with opaque names.
 
 `, all.Component.Of, all.HostKind.Of, all.HealthyClosed.Of)

@@ -24,12 +24,13 @@ type trial struct {
 	Suite string `json:"suite"`
 	Label Label  `json:"label"`
 	// Answer is on the incident as recorded. The rest are nil where they do not apply.
-	Answer  answer   `json:"answer"`
-	Healthy []answer `json:"healthy,omitempty"`
-	Removed *answer  `json:"removed,omitempty"`
-	Late    *answer  `json:"late,omitempty"`
-	NoStart *answer  `json:"no_start,omitempty"`
-	Renamed *answer  `json:"renamed,omitempty"`
+	Answer      answer   `json:"answer"`
+	Healthy     []answer `json:"healthy,omitempty"`
+	Removed     *answer  `json:"removed,omitempty"`
+	NoResources *answer  `json:"no_resources,omitempty"`
+	Late        *answer  `json:"late,omitempty"`
+	NoStart     *answer  `json:"no_start,omitempty"`
+	Renamed     *answer  `json:"renamed,omitempty"`
 }
 
 // method is Inquest with some settings, or a baseline.
@@ -83,7 +84,7 @@ func Run(ctx context.Context, suites []Suite, settings diagnose.Settings, k diag
 			if err != nil {
 				return nil, err
 			}
-			if err := e.try(ctx, suite.Name, label, recording{inc, *data}); err != nil {
+			if err := e.try(ctx, suite.Name, label, recording{incident: inc, data: *data}); err != nil {
 				return nil, err
 			}
 			progress()
@@ -95,7 +96,7 @@ func Run(ctx context.Context, suites []Suite, settings diagnose.Settings, k diag
 func (e *evaluation) try(ctx context.Context, suite string, label Label, r recording) (err error) {
 	trials := make([]trial, len(e.methods))
 	run := func(r recording, record func(*trial, answer)) *observe.Picture {
-		p := observe.Observe(&r.data, r.incident, e.knowledge.Vocabulary)
+		p := r.observe(e.knowledge.Vocabulary)
 		for i, m := range e.methods {
 			var a answer
 			if err == nil {
@@ -116,6 +117,7 @@ func (e *evaluation) try(ctx context.Context, suite string, label Label, r recor
 	}
 	if label.Component != "" {
 		run(r.without(label.Component, components), func(t *trial, a answer) { t.Removed = &a })
+		run(r.withoutResources(), func(t *trial, a answer) { t.NoResources = &a })
 		run(r.renamed(components), func(t *trial, a answer) {
 			if i := slices.IndexFunc(components, func(c string) bool { return alias(c) == a.Component }); i >= 0 {
 				a.Component = components[i]

@@ -36,6 +36,8 @@ type Figures struct {
 	ComponentAndKind Rate `json:"component_and_kind"`
 	Resolved         Rate `json:"resolved"`
 	RightIfResolved  Rate `json:"right_if_resolved"`
+	KindIfResolved   Rate `json:"component_and_kind_if_resolved"`
+	WrongIfUnseen    Rate `json:"wrongly_resolved_without_resources"`
 	ResolvedIfGone   Rate `json:"resolved_without_culprit"`
 	Late             Rate `json:"component_late_start"`
 	NoStart          Rate `json:"component_no_start"`
@@ -95,7 +97,9 @@ func (f *Figures) addLocated(t trial) {
 	f.Resolved.Add(resolved)
 	if resolved {
 		f.RightIfResolved.Add(right)
+		f.KindIfResolved.Add(t.Label.matches(t.Answer))
 	}
+	f.WrongIfUnseen.Add(t.NoResources.Status == justify.Resolved && !t.Label.matches(*t.NoResources))
 	f.ResolvedIfGone.Add(t.Removed.Status == justify.Resolved)
 	for rate, a := range map[*Rate]*answer{&f.Late: t.Late, &f.NoStart: t.NoStart, &f.Renamed: t.Renamed} {
 		if a != nil {
