@@ -114,7 +114,7 @@ func (b *builder) describe(all []passage) {
 		if p.stated || p.labelled {
 			b.add(0, p)
 		} else if p.stage == Cause && !b.causeStated {
-			b.RootCause = p.sentences[0] // the reporter knew; it is already in the first entry
+			b.RootCause = clip.Bytes(p.sentences[0], maxEntryBytes) // the reporter knew; it is already in the first entry
 		}
 	}
 }

@@ -38,6 +38,9 @@ func (p githubPost) turn(times *timeReader) cases.Turn {
 	}
 }
 
+// isPullRequest reads the field pull_request, which GitHub leaves out of an issue and other tools make null.
+func isPullRequest(field json.RawMessage) bool { return field != nil && string(field) != "null" }
+
 // githubID makes "owner/name#12" from an issue's web or API address, so that repositories stay apart.
 func githubID(address string) string {
 	parts := strings.Split(address, "/")

@@ -108,7 +108,7 @@ func (r *reader) readValue(where string, value json.RawMessage, depth int) error
 		return r.emit(where, t, err)
 	case has("short_description"):
 		return r.readFlatRecord(where, fields)
-	case has("pull_request"):
+	case isPullRequest(fields["pull_request"]):
 		r.records++
 		return nil
 	case has("title") && has("number"):

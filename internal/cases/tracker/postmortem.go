@@ -14,6 +14,7 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/cases"
 	"github.com/inquest-dev/inquest/internal/cases/prose"
+	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/table"
 	"github.com/inquest-dev/inquest/internal/yamlfile"
 )
@@ -23,7 +24,7 @@ const datedBytes = 500
 
 // readPostmortem makes a ticket of a Markdown file, named by its path in the folder.
 func (r *reader) readPostmortem(name string, source io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(source, cases.MaxTicketBytes+1))
+	data, err := limit.ReadAll(source, cases.MaxTicketBytes)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func parseGitHubListing(record []byte) (cases.Ticket, bool, error) {
 	}
 	_ = json.Unmarshal(record, &listed) // parseGitHub reports a bad record
 	t, err := parseGitHub(record, &timeReader{clock: &table.Clock{}})
-	return t, listed.PullRequest == nil, err
+	return t, !isPullRequest(listed.PullRequest), err
 }
 
 func (g *githubRepository) list(ctx context.Context, since time.Time, address string) (records []json.RawMessage, _ string, _ error) {

@@ -71,13 +71,21 @@ func (r *reader) readTable(text *bufio.Reader) error {
 }
 
 func (l layout) dates(cells []string) []string {
-	dates := slices.Concat(l.values("created", cells), l.values("updated", cells), l.values("resolved", cells))
+	dates := slices.Concat(l.values("created", cells), l.values("updated", cells), []string{l.resolved(cells)})
 	for _, cell := range l.values("comments", cells) {
 		for _, heading := range journalHeading().FindAllStringSubmatch(cell, -1) {
 			dates = append(dates, heading[1])
 		}
 	}
 	return dates
+}
+
+// resolved is when a row's ticket was resolved, or "" if the column only says whether: yes, no, 0 or 1.
+func (l layout) resolved(cells []string) string {
+	if text := l.text("resolved", cells); len(text) > 1 && strings.ContainsAny(text, "0123456789") {
+		return text
+	}
+	return ""
 }
 
 func (r *reader) emitRows(l layout, rows []table.Row) error {
@@ -117,14 +125,11 @@ func (l layout) ticket(cells []string, more []cases.Turn, times *timeReader) (ca
 	t := cases.Ticket{
 		ID: get("id"), Title: get("title"), URL: get("url"), Status: get("status"),
 		Resolution: get("resolution"), RootCause: get("root_cause"), Partial: !l.has("comments") && !l.has("fix"),
-		Created: times.read(label(get("created"))), Updated: times.read(label(get("updated"))),
+		Created: times.read(label(get("created"))), Updated: times.read(label(get("updated"))), Resolved: times.read(label(l.resolved(cells))),
 	}
 	if !l.has("id") { // the same row must get the same id in the next import, wherever it has moved
 		sum := sha256.Sum256([]byte(t.Title + "\n" + cmp.Or(get("created"), get("description"))))
 		t.ID = fmt.Sprintf("row-%x", sum[:6])
-	}
-	if resolved := get("resolved"); strings.ContainsAny(resolved, "0123456789") && len(resolved) > 1 { // not yes, no, 0 or 1
-		t.Resolved = times.read(label(resolved))
 	}
 	for field := range l {
 		if key, ok := strings.CutPrefix(field, metaPrefix); ok {

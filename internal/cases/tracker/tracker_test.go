@@ -115,10 +115,11 @@ func TestBadInputIsNamedAndTheRestKept(t *testing.T) {
 		{"a.csv", "foo,bar\n1,2", "--map id=COLUMN", 0},
 		{"a.xml", "<html></html>", "not Jira's XML", 0},
 		{"a.json", " \n", "empty", 0},
+		{"a.md", "# Outage\n" + strings.Repeat("a", cases.MaxTicketBytes), "16 MB", 0},
 	} {
 		tickets, problems := readAll(Options{}, write(t, c.name, c.content))
 		if len(tickets) != c.kept || len(problems) != 1 || !strings.Contains(problems[0].Error(), c.problem) {
-			t.Errorf("%s: kept %d with problems %q", c.content, len(tickets), problems)
+			t.Errorf("%.80s: kept %d with problems %q", c.content, len(tickets), problems)
 		}
 	}
 }
@@ -128,5 +129,20 @@ func TestMissingCommentsAreReported(t *testing.T) {
 	tickets, _ := readAll(Options{Warn: func(m string) { warnings = append(warnings, m) }}, "testdata/jira-v2.json")
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "lacks 4 of OPS-2's comments") || tickets[0].Partial || !tickets[1].Partial {
 		t.Errorf("warnings %q for %+v", warnings, tickets)
+	}
+}
+
+func TestOnlyRealPullRequestsArePassedOver(t *testing.T) {
+	tickets, problems := readAll(Options{}, write(t, "issues.json",
+		`[{"number":1,"title":"a","comments":0,"pull_request":null},{"number":2,"title":"b","comments":0,"pull_request":{}}]`))
+	if len(tickets) != 1 || tickets[0].ID != "1" || problems != nil {
+		t.Errorf("got %+v, %v", tickets, problems)
+	}
+}
+
+func TestAFlagForResolvedLeavesSpreadsheetDatesAlone(t *testing.T) {
+	tickets, problems := readAll(Options{}, write(t, "a.csv", "id,title,created,resolved\nA,a,46095.5,1"))
+	if len(tickets) != 1 || !tickets[0].Created.Equal(time.Date(2026, 3, 14, 12, 0, 0, 0, time.UTC)) || !tickets[0].Resolved.IsZero() {
+		t.Errorf("got %+v, %v", tickets, problems)
 	}
 }
