@@ -33,7 +33,7 @@ func (v *Vocabulary) stepSignals(fl *flow) []Signal {
 func (v *Vocabulary) stepSignal(first, then step) Signal {
 	s := Signal{
 		Name:      "share of " + quoted(first.text) + " followed by " + quoted(then.text) + " on " + then.component,
-		Component: then.component, Callee: then.callee, Role: cmp.Or(then.role, missingStep), Source: then.source, Example: then.example,
+		Component: then.component, Callee: then.callee, Role: cmp.Or(then.role, missingStep), Source: then.source, Example: then.example, Traced: true,
 	}
 	s.Profile = v.logProfile(s.Role)
 	s.Inverse, s.Event = s.Role == missingStep, false

@@ -27,6 +27,8 @@ type Signal struct {
 	Query  string `json:"query,omitempty"`
 	// Example is a log record, or the description of a change.
 	Example string `json:"example,omitempty"`
+	// Traced is set on a signal that was derived from traces.
+	Traced bool `json:"traced,omitempty"`
 	Profile
 	Times  []int64 `json:"times"` // Unix microseconds, ascending
 	Values Samples `json:"values"`

@@ -81,7 +81,11 @@ func (v *Vocabulary) spanSignals(f *forest, system *System) []Signal {
 			signals = append(signals, withShares(s, points))
 		}
 	}
-	return append(signals, v.unansweredSignals(f, callees)...)
+	signals = append(signals, v.unansweredSignals(f, callees)...)
+	for i := range signals {
+		signals[i].Traced = true
+	}
+	return signals
 }
 
 // unansweredSignals watches the operations that always call the same component

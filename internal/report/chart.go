@@ -35,7 +35,7 @@ type onsetMark struct {
 func newChart(o *observe.Observation, w observe.Window) *chart {
 	times, values := visible(o, w)
 	present := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-	if len(times) < 2 || len(present) == 0 {
+	if len(present) == 0 || times[0] == times[len(times)-1] {
 		return nil
 	}
 	low, high := slices.Min(present), slices.Max(present)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 
 	"github.com/inquest-dev/inquest/internal/diagnose"
@@ -51,16 +50,13 @@ func (v view) exhibit(e justify.Evidence) exhibit {
 	return exhibit{e, form(signal), o.Name, o.Movement(), o.Component, o.Example, o.Strength >= observe.Notable, newChart(o, m.Window)}
 }
 
-// fromSpans matches the names that package observe gives to what it derives from traces.
-var fromSpans = regexp.MustCompile(`^(duration of|(own )?time of|gap between|(failed |unanswered )?share of) `)
-
 func form(s *observe.Signal) string {
 	switch {
 	case s.Role == observe.Change:
 		return "change"
 	case s.Example != "":
 		return "log"
-	case fromSpans.MatchString(s.Name):
+	case s.Traced:
 		return "trace"
 	}
 	return "metric"

@@ -53,12 +53,17 @@ func escapeMarkdown(value any) string {
 	inWord := func(i int) bool { return i >= 0 && i < len(runes) && isWordRune(runes[i]) }
 	for i, r := range runes {
 		special := strings.ContainsRune("\\`*[]<>|~&$@#", r) || r == '_' && (!inWord(i-1) || !inWord(i+1))
-		if special || i == 0 && strings.ContainsRune("+-=", r) || r == ':' && i+1 < len(runes) && runes[i+1] == '/' {
+		if special || i == 0 && strings.ContainsRune("+-=", r) || linksAt(runes, i) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
 	}
 	return out.String()
+}
+
+// linksAt reports whether GitHub's Markdown would make a link of the text around a character, by ":/" or "www.".
+func linksAt(runes []rune, i int) bool {
+	return runes[i] == ':' && i+1 < len(runes) && runes[i+1] == '/' || runes[i] == '.' && string(runes[max(0, i-3):i]) == "www"
 }
 
 func isWordRune(r rune) bool { return r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' }

@@ -103,7 +103,7 @@ func (s *screen) draw(v view) {
 		s.path(v)
 	} else {
 		s.label = "Checked"
-		s.item("", v.Scope(), 2*s.room.item)
+		s.item("", strings.TrimPrefix(v.Scope(), "Checked "), 2*s.room.item)
 	}
 	s.rivals(v)
 	s.label = "Open"
