@@ -10,7 +10,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (l *Lab) Remember(batch string, names plan.Names) error {
 			return err
 		}
 	}
-	if err := run(exec.Command("cp", l.pastStore(score.Cases), l.pastStore(score.MisleadingCases))); err != nil {
+	if err := copyFile(l.pastStore(score.Cases), l.pastStore(score.MisleadingCases), 0o600); err != nil {
 		return err
 	}
 	for i, r := range past {
@@ -82,6 +81,14 @@ func (l *Lab) inStore(condition string, args ...string) (gjson.Result, error) {
 		err = fmt.Errorf("%v: %w\n%s", cmd.Args, err, &problem)
 	}
 	return gjson.ParseBytes(output), err
+}
+
+func copyFile(from, to string, mode os.FileMode) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, mode)
 }
 
 // copyRenamed unpacks a recording, with another shop's names in its files and in their names.

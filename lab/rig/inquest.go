@@ -43,8 +43,8 @@ func (r *rig) startInquests() error {
 			facts["Guides"] = dir
 			errs = append(errs, render(path.Join(condition, path.Base(guide)), dir, facts))
 		}
-		if past, err := os.ReadFile(r.pastStore(condition)); err == nil {
-			errs = append(errs, os.WriteFile(filepath.Join(dir, "inquest.db"), past, 0o600))
+		if err := copyFile(r.pastStore(condition), filepath.Join(dir, "inquest.db"), 0o600); !errors.Is(err, fs.ErrNotExist) {
+			errs = append(errs, err)
 		}
 		if err := errors.Join(append(errs, render("inquest.yaml", dir, facts))...); err != nil {
 			return err

@@ -68,8 +68,7 @@ func (l *Lab) Open() (err error) {
 		return err
 	}
 	// The unprivileged user must be able to reach the folder and run the program.
-	self, err := os.ReadFile("/proc/self/exe")
-	return errors.Join(err, os.Chmod(l.scratch, 0o755), os.WriteFile(l.program(), self, 0o755), initCluster(l.cluster()))
+	return errors.Join(os.Chmod(l.scratch, 0o755), copyFile("/proc/self/exe", l.program(), 0o755), initCluster(l.cluster()))
 }
 
 // Close removes everything but the recordings.
