@@ -79,13 +79,25 @@ func parse(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, checkKeys(root)
 		case err != nil:
-			return nil, err
+			return nil, withUnseenCause(err, data)
 		case root.IsZero():
 			root = &document
 		case document.Content[0].Tag != "!!null":
 			return nil, fmt.Errorf("line %d: a second document would be ignored; remove the --- and merge the two", document.Line)
 		}
 	}
+}
+
+// withUnseenCause names the white space that breaks YAML and that an editor does not show.
+func withUnseenCause(err error, data []byte) error {
+	for i, line := range strings.Split(string(data), "\n") {
+		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
+			return fmt.Errorf("%w; line %d is indented with a tab, and YAML takes only spaces", err, i+1)
+		} else if strings.Contains(line, "\u00a0") {
+			return fmt.Errorf("%w; line %d has a no-break space, as text from a web page does", err, i+1)
+		}
+	}
+	return err
 }
 
 // checkKeys stops at the first repeated key, where the library would report every pair.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/inquest-dev/inquest/internal/yamlfile"
 )
 
@@ -21,6 +23,8 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 	for want, text := range map[string]string{
 		"line 2: field nay not found":      "any: 1\nnay: 2\n",
 		"line 2: a second document":        "any: 1\n---\nany: 2\n",
+		"line 2 is indented with a tab":    "any:\n\tx: 1\n",
+		"line 1 has a no-break space":      "any:\u00a01\nb: 2\n",
 		"excessive aliasing":               aliases,
 		"limit of 2000 keys":               keys,
 		`line 2: the key "any"`:            strings.Repeat("any: 1\n", 2000),
@@ -36,4 +40,16 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 			t.Errorf("got %.200s, want %s", got, want)
 		}
 	}
+}
+
+func FuzzFrontMatterIsReadOrRefused(f *testing.F) {
+	for _, seed := range []string{"any: [1, {a: b}]", "---\nany: &a x\n---\n", "# only\n...\n---\nany: *a", "any:\n\t- <<: {}"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var got, want struct{ Any any }
+		if yamlfile.FrontMatter(text, &got) == nil && (yaml.Unmarshal([]byte(text), &want) != nil || fmt.Sprint(got) != fmt.Sprint(want)) {
+			t.Errorf("read %v, but the library reads %v", got, want)
+		}
+	})
 }

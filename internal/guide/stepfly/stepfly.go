@@ -176,7 +176,7 @@ func (n Node) step(leadsTo map[string]string, text *guide.Plan) (*guide.Step, er
 // parseCondition takes a code span for an expression only if there are queries for it to read.
 func parseCondition(text string, line int, hasQueries bool) *guide.Condition {
 	text = strings.TrimSpace(text)
-	if slices.Contains([]string{"", always, "otherwise"}, strings.ToLower(text)) {
+	if slices.Contains([]string{"", always, "otherwise"}, strings.ToLower(strings.TrimSuffix(text, "."))) {
 		return nil
 	}
 	text = strings.TrimPrefix(strings.TrimPrefix(text, "if "), "If ")
