@@ -70,6 +70,9 @@ func (e *Entry) Encode() ([]byte, error) {
 		Columns: e.Columns, Warnings: e.Warnings, Masked: e.Masked, Stdout: e.Stdout, Stderr: e.Stderr,
 		ExitCode: e.ExitCode, RowCount: len(e.Rows), Truncated: e.Truncated,
 	}
+	if len(e.Rows) > 0 {
+		s.reserve(e.Rows[0], len(e.Rows))
+	}
 	for _, row := range e.Rows {
 		for _, cell := range row {
 			s.Kinds = append(s.Kinds, s.add(cell))
@@ -78,6 +81,16 @@ func (e *Entry) Encode() ([]byte, error) {
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(s)
 	return data.Bytes(), err
+}
+
+// reserve makes room for so many rows like this one. Growing the lists would take as long as filling them.
+func (s *stored) reserve(row []any, count int) {
+	var one stored
+	for _, cell := range row {
+		one.add(cell)
+	}
+	s.Kinds, s.Texts = make([]byte, 0, count*len(row)), make([]string, 0, count*len(one.Texts))
+	s.Ints, s.Floats = make([]int64, 0, count*len(one.Ints)), make([]float64, 0, count*len(one.Floats))
 }
 
 func (s *stored) add(cell any) (kind byte) {

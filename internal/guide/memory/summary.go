@@ -113,7 +113,7 @@ func typeOf(cell any) string {
 
 func (e *Entry) column(i int) Column {
 	column := Column{Name: e.Columns[i], Type: "null"}
-	var numbers []float64
+	numbers := make([]float64, 0, len(e.Rows))
 	var first, last time.Time
 	counts := map[string]int{}
 	for _, row := range e.Rows {
