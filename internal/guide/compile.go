@@ -23,8 +23,9 @@ type compiler struct {
 	declared map[string]bool
 	// paragraphs remembers each one's sentences, which several passes read.
 	paragraphs map[paragraphAt][]sentence
-	// titles holds the keys of the sections that may be steps.
-	titles map[string]bool
+	// sections is the runbook's index, and titles holds the keys of those that may be steps.
+	sections map[string]*section
+	titles   map[string]bool
 	// setBy lists the steps so far that set each shell variable; ambient are those variables that programs read.
 	setBy   map[string][]string
 	ambient []string
@@ -88,6 +89,9 @@ func (d *Document) compile(runbook *section, rules *shell.Rules) *Plan {
 	if len(c.drafts) == 0 {
 		c.plan.fail(runbook.line, "no-steps", "Add a Diagnosis section that says what to check.", "the guide has no text, and so no steps")
 		return c.plan
+	} else if len(c.drafts) > maxSteps {
+		c.plan.fail(c.drafts[maxSteps].Line, "too-large", "Split the guide.", "the guide has over %d steps", maxSteps)
+		return c.plan
 	}
 	for i, step := range c.drafts {
 		c.plan.Steps = append(c.plan.Steps, step.Step)
@@ -149,7 +153,7 @@ func (d *Document) pick(heading string) (*section, error) {
 	if len(names) > maxListedRunbooks {
 		listed += fmt.Sprintf(" and %d more", len(names)-maxListedRunbooks)
 	}
-	switch found := d.root.find(heading); {
+	switch found := d.root.index()[Key(heading)]; {
 	case found != nil:
 		return found, nil
 	case heading != "":
@@ -186,7 +190,7 @@ func (c *compiler) checkNumbers() {
 }
 
 func (c *compiler) findTitles() {
-	c.titles = map[string]bool{}
+	c.sections, c.titles = c.runbook.index(), map[string]bool{}
 	for _, s := range c.runbook.all()[1:] {
 		if s.role != context && s.role != background {
 			c.titles[Key(s.subject)] = true
@@ -228,12 +232,12 @@ var afterSectionName = lazy(`(?i)( (section|step|steps|below|above))+( .*)?$| (i
 // sectionNamed finds the section that "Mitigation below" or "Roll back⟨roll-back⟩" means, or nil.
 func (c *compiler) sectionNamed(name string) *section {
 	if _, anchor, linked := strings.Cut(name, "⟨"); linked {
-		return c.runbook.find(strings.SplitN(anchor, "⟩", 2)[0])
+		return c.sections[Key(strings.SplitN(anchor, "⟩", 2)[0])]
 	}
-	if s := c.runbook.find(name); s != nil {
+	if s := c.sections[Key(name)]; s != nil {
 		return s
 	}
-	return c.runbook.find(afterSectionName().ReplaceAllString(name, ""))
+	return c.sections[Key(afterSectionName().ReplaceAllString(name, ""))]
 }
 
 // isDeadLink is for a name that matched no section: it reports whether it was a link within the page.

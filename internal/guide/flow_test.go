@@ -84,7 +84,7 @@ func TestDirections(t *testing.T) {
 			"If it is empty, note it. This completes the guide.",
 		},
 		"start>1>2>4>end 1>3>4": {
-			"Run Steps 2 and 3 in parallel.", "Run steps 2-3 concurrently, then go to step 4.", "Steps 2 and 3 can run in parallel.",
+			"Run Steps 2 and 3 in parallel.", "Run steps 2-3 concurrently, then go to step 4.", "Steps 2 and 3 can run in parallel.", "Steps 2 and 3 can run in\nparallel.",
 			"Start Step 2 and Step 3 at the same time. When both are done, go to Step 4.", "In parallel, do steps 2 and 3.",
 			"Go to Steps 2 and 3 in parallel.", "Steps 2 and 3 are independent.", "Go to Steps 2 and 3.",
 			"Run the next two steps in parallel.", "Steps 2 and 3 don't depend on each other, so run them at once. Afterwards, move on to step 4.",

@@ -79,13 +79,13 @@ func (p *Plan) cutLoops() {
 			if back < 0 {
 				continue
 			}
-			if loops++; loops == maxLoops {
-				p.fail(branch.Line, "too-large", "Split the guide.", "the guide has %d or more loops", maxLoops)
+			if loops++; loops == maxLoops+1 {
+				p.fail(branch.Line, "too-large", "Split the guide.", "the guide has over %d loops", maxLoops)
 			}
 			p.warn(branch.Line, "cycle", "Conclude here instead, saying when to run the guide again.",
 				"step %s goes back to step %s, which makes a cycle; a run stops there", step.ID, branch.Targets[back])
 			branch.Loop, branch.Targets = branch.Targets[back], []string{}
-			if branch.When == nil && n == 0 && loops < maxLoops {
+			if branch.When == nil && n == 0 && loops <= maxLoops {
 				// "Repeat steps 1 to 3 for each node" does not end the guide.
 				branch.Targets = []string{End}
 				if i+1 < len(p.Steps) && !p.leads(index, p.Steps[i+1].ID, step.ID, map[string]bool{}) {

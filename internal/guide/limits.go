@@ -11,7 +11,9 @@ const (
 	// maxBlockBytes bounds one query or script.
 	maxBlockBytes = 64 << 10
 	// maxLookBack is how much of its line is read to tell whether something is a placeholder.
-	maxLookBack   = 1 << 10
+	maxLookBack = 1 << 10
+	// maxSteps bounds the graph, which has a bit for each pair of them.
+	maxSteps      = 20_000
 	maxParameters = 200
 	maxLoops      = 100
 	// maxJumps counts the steps named by all jumps and parallel ranges together.

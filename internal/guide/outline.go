@@ -146,15 +146,14 @@ func slug(title string) string {
 	}, title)
 }
 
-// find returns the first section with the title or anchor, or nil.
-func (s *section) find(heading string) *section {
-	key := Key(heading)
-	for _, each := range s.all() {
-		if key != "" && (Key(each.title) == key || Key(each.name()) == key || Key(each.subject) == key) {
-			return each
-		}
+// index has the section and those below it by the key of each one's title or anchor. Of two with one key, it has the first.
+func (s *section) index() map[string]*section {
+	byKey := map[string]*section{}
+	for _, each := range slices.Backward(s.all()) {
+		byKey[Key(each.title)], byKey[Key(each.name())], byKey[Key(each.subject)] = each, each, each
 	}
-	return nil
+	delete(byKey, "")
+	return byKey
 }
 
 // runbooks returns the sections that are runbooks of their own, if there are several.

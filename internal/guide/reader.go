@@ -3,6 +3,7 @@ package guide
 import (
 	"cmp"
 	"strings"
+	"sync"
 )
 
 // direction is a condition with what to do if it holds, before step numbers are resolved.
@@ -37,11 +38,14 @@ type stepReader struct {
 	changes       bool
 	// wantsText says that "Conclude:" ended its paragraph.
 	wantsText bool
+	// hasBlock reports whether the step has a block to run.
+	hasBlock func() bool
 }
 
 func (c *compiler) read(position int) {
 	step := c.drafts[position]
 	r := stepReader{compiler: c, step: step, position: position, open: -1}
+	r.hasBlock = sync.OnceValue(func() bool { return c.hasCommands(step.blocks, "") })
 	if strings.HasSuffix(step.Title, "?") {
 		r.question = &Condition{Text: step.Title, Line: step.Line}
 	}
@@ -263,7 +267,7 @@ func (r *stepReader) hasInline(s sentence) bool { return len(r.inlineSnippets(s)
 // inlineCommands lifts code spans only in a step with no block, where they cannot be mere commentary on one.
 func (r *stepReader) inlineCommands(s sentence) {
 	found := r.inlineSnippets(s)
-	if len(found) == 0 || r.hasCommands(r.step.blocks, "") {
+	if len(found) == 0 || r.hasBlock() {
 		return
 	}
 	for _, each := range found {

@@ -32,12 +32,10 @@ func (l *linter) dataFlow() {
 
 func (l *linter) parameters() {
 	declares := slices.ContainsFunc(l.plan.Parameters, func(p guide.Parameter) bool { return p.Declared })
-	text := strings.Join(l.doc.Lines, "\n")
-	prose := ""
 	for _, p := range l.plan.Parameters {
 		use, spelled := l.firstUse(p)
 		switch setter := l.setter(p.Name); {
-		case p.Declared && use == nil && strings.Count(text, p.Name) < 2:
+		case p.Declared && use == nil && strings.Count(l.text, p.Name) < 2:
 			l.report(p.Line, "unused-parameter", "Use it, or remove it.", "the parameter %s is declared but never used", p.Name)
 		case p.Declared || use == nil:
 		case setter != nil && spelled[0] == '$' && setter.Line > use.Line:
@@ -46,10 +44,7 @@ func (l *linter) parameters() {
 		case declares:
 			l.undeclared(p, l.lineOf(use, spelled), spelled)
 		case spelled[0] != '<' && !strings.HasPrefix(spelled, "{{") && !alertLabels().MatchString(guide.Key(p.Name)):
-			if prose == "" {
-				prose = guide.Key(fenced().ReplaceAllString(text, ""))
-			}
-			if !strings.Contains(prose, strings.TrimSuffix(guide.Key(p.Name), "name")) && !strings.Contains(text, p.Name+"=") {
+			if !strings.Contains(l.prose(), strings.TrimSuffix(guide.Key(p.Name), "name")) && !strings.Contains(l.text, p.Name+"=") {
 				l.report(l.lineOf(use, spelled), "missing-parameter", "Set it in an earlier step, or declare it under `parameters:` in the front matter.",
 					"nothing sets %s or says where its value comes from", spelled)
 			}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -120,7 +121,8 @@ func Document(doc *guide.Document, heading string, rules *shell.Rules) ([]Findin
 	if err != nil {
 		return nil, err
 	}
-	l := &linter{doc: doc}
+	l := &linter{doc: doc, text: strings.Join(doc.Lines, "\n")}
+	l.prose = sync.OnceValue(func() string { return guide.Key(fenced().ReplaceAllString(l.text, "")) })
 	for _, l.plan = range plans {
 		for _, problem := range l.plan.Problems {
 			l.report(problem.Line, problem.Rule, problem.Fix, "%s", problem.Message).Fatal = problem.Fatal
@@ -141,7 +143,11 @@ func Document(doc *guide.Document, heading string, rules *shell.Rules) ([]Findin
 }
 
 type linter struct {
-	doc      *guide.Document
+	doc *guide.Document
+	// text is the whole file, and prose the key of what is outside its blocks.
+	text  string
+	prose func() string
+
 	plan     *guide.Plan
 	graph    *guide.Graph
 	findings []Finding
