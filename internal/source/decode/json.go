@@ -75,8 +75,8 @@ func (d *decoder) startsWithLogRecord(head []byte) bool {
 func (d *decoder) json(text *bufio.Reader, title int) error {
 	head, _ := text.Peek(title)
 	line := 1 + newlines(head)
-	if heading := bytes.TrimSpace(head); len(heading) > 0 {
-		d.skip("a title was skipped", 1, string(heading))
+	if heading, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n")); len(heading) > 0 {
+		d.skip("a title was skipped", 1, string(bytes.TrimSpace(heading)))
 	}
 	_, _ = text.Discard(title) // it was peeked
 	var records jsonRecords
