@@ -50,10 +50,11 @@ func (fl *flow) followers() [][]int32 {
 		}
 	}
 	for _, vs := range fl.visits {
-		previous := vs.steps[0]
-		for _, s := range vs.steps[1:] {
+		path := fl.path(vs)
+		previous := path[0]
+		for _, s := range path[1:] {
 			if fl.steps[s].role != "" {
-				note(pair{vs.steps[0], s}, 2)
+				note(pair{path[0], s}, 2)
 				continue
 			}
 			note(pair{previous, s}, minCases)
@@ -80,7 +81,7 @@ func (fl *flow) cases(followers [][]int32) (cases [][]int32, places map[pair]int
 	}
 	for i := range fl.visits {
 		vs := &fl.visits[i]
-		for _, s := range vs.steps {
+		for _, s := range fl.path(*vs) {
 			if len(followers[s]) == 0 || lastTrace[s] == vs.trace {
 				continue
 			}
@@ -106,7 +107,7 @@ func (fl *flow) countHits(cases, steps []int32) (runs [][]dated[[]int32], hits [
 	visits := make([]dated[[]int32], 0, len(cases))
 	for _, i := range cases {
 		if vs := &fl.visits[i]; fl.couldShow(vs, steps[0]) {
-			visits = append(visits, dated[[]int32]{vs.start, vs.steps})
+			visits = append(visits, dated[[]int32]{vs.start, fl.path(*vs)})
 		}
 	}
 	runs, hits = buckets(visits, shareBuckets), make([][]float64, len(steps))

@@ -20,9 +20,9 @@ type step struct {
 
 // visit is one request's passage through one component.
 type visit struct {
-	trace int32 // numbered as they come
-	start int64
-	steps []int32 // the first is how it entered
+	start    int64
+	trace    int32 // numbered as they come
+	from, to int32 // its steps in the flow's paths, of which the first is how it entered
 }
 
 type takenStep struct {
@@ -34,9 +34,12 @@ type takenStep struct {
 type flow struct {
 	steps  []step
 	visits []visit
+	paths  []int32 // the visits' steps, side by side, since they are read many times
 	// logged says, by trace, whether any of its log lines was collected.
 	logged []bool
 }
+
+func (fl *flow) path(vs visit) []int32 { return fl.paths[vs.from:vs.to] }
 
 // flowBuilder gathers each visit's steps, in any order.
 type flowBuilder struct {
@@ -46,14 +49,19 @@ type flowBuilder struct {
 	taken   []takenStep
 }
 
-// open adds a visit, and returns its index.
-func (fl *flowBuilder) open(trace uint64, start int64) int32 {
+// trace numbers a trace.
+func (fl *flowBuilder) trace(trace uint64) int32 {
 	n, ok := fl.traces[trace]
 	if !ok {
 		n = int32(len(fl.logged))
 		fl.traces[trace], fl.logged = n, append(fl.logged, false)
 	}
-	fl.visits = append(fl.visits, visit{trace: n, start: start})
+	return n
+}
+
+// open adds a visit, and returns its index.
+func (fl *flowBuilder) open(trace int32, start int64) int32 {
+	fl.visits = append(fl.visits, visit{trace: trace, start: start})
 	return int32(len(fl.visits) - 1)
 }
 
@@ -111,7 +119,7 @@ func (fl *flowBuilder) addSpans(v *Vocabulary, f *forest) (visitOf []int32) {
 	visitOf = make([]int32, len(f.spans))
 	for n := range f.spans {
 		if i, s := int32(n), &f.spans[n]; f.entry[i] == i {
-			visitOf[i] = fl.open(s.Trace, s.Start)
+			visitOf[i] = fl.open(fl.trace(s.Trace), s.Start)
 			fl.take(visitOf[i], s.Start, number(call{f.operation(i), ""}))
 		}
 	}
@@ -136,13 +144,13 @@ func (fl *flowBuilder) addSpans(v *Vocabulary, f *forest) (visitOf []int32) {
 // addLines adds each traced line to its span's visit. Lines whose span is not
 // in the traces make visits of their own, by trace and component.
 func (fl *flowBuilder) addLines(f *forest, visitOf []int32, logs *telemetry.Logs, templates []step) {
-	numbers, components := make([]int32, len(templates)), make([]uint64, len(templates))
+	numbers, components := make([]int32, len(templates)), make([]int32, len(templates))
 	firstOf := map[string]int{}
 	for i, t := range templates {
 		firstOf[t.component] = cmp.Or(firstOf[t.component], i+1)
-		numbers[i], components[i] = fl.number(t), uint64(firstOf[t.component])
+		numbers[i], components[i] = fl.number(t), int32(firstOf[t.component])
 	}
-	spanless := map[uint64]int32{}
+	spanless := spanlessVisits{others: map[[2]int32]int32{}}
 	for e := range logs.Events.All() {
 		if e.Trace == 0 {
 			continue
@@ -151,10 +159,9 @@ func (fl *flowBuilder) addLines(f *forest, visitOf []int32, logs *telemetry.Logs
 		if i := f.find(e.Trace, e.Span); i != noSpan && f.spans[i].Component == templates[e.Template].component && f.enters(f.entry[i]) {
 			at = visitOf[f.entry[i]]
 		} else {
-			key, known := telemetry.SpanKey(e.Trace, components[e.Template]), false
-			if at, known = spanless[key]; !known {
-				at = fl.open(e.Trace, e.Time)
-				spanless[key] = at
+			trace := fl.trace(e.Trace)
+			if at = spanless.find(trace, components[e.Template], int32(len(fl.visits))); int(at) == len(fl.visits) {
+				fl.open(trace, e.Time)
 			}
 		}
 		fl.take(at, e.Time, numbers[e.Template])
@@ -162,11 +169,36 @@ func (fl *flowBuilder) addLines(f *forest, visitOf []int32, logs *telemetry.Logs
 	}
 }
 
+// spanlessVisits finds a visit by its trace and its component, which is numbered from 1.
+// A trace's first is in a slice, which is read in order where a map is not.
+type spanlessVisits struct {
+	first  []struct{ component, visit int32 }
+	others map[[2]int32]int32
+}
+
+// find returns the visit, which becomes next if there is none yet.
+func (s *spanlessVisits) find(trace, component, next int32) int32 {
+	if lacking := int(trace) + 1 - len(s.first); lacking > 0 {
+		s.first = append(s.first, make([]struct{ component, visit int32 }, lacking)...)
+	}
+	first := &s.first[trace]
+	if first.component == 0 {
+		first.component, first.visit = component, next
+	}
+	if first.component == component {
+		return first.visit
+	}
+	visit, ok := s.others[[2]int32{trace, component}]
+	if !ok {
+		visit, s.others[[2]int32{trace, component}] = next, next
+	}
+	return visit
+}
+
 // maxSteps bounds the distinct steps of a visit that are compared with each other.
 const maxSteps = 200
 
 // order gives each visit its entry and then its other steps by time, the first of each.
-// They lie side by side in one slice, since they are read many times.
 func (fl *flowBuilder) order() {
 	ends := make([]int32, len(fl.visits)+1)
 	for _, t := range fl.taken {
@@ -180,6 +212,7 @@ func (fl *flowBuilder) order() {
 		all[ends[t.visit]] = int32(i)
 		ends[t.visit]++
 	}
+	fl.paths = all
 	start := int32(0)
 	for i := range fl.visits {
 		own := all[start:ends[i]]
@@ -190,6 +223,7 @@ func (fl *flowBuilder) order() {
 				kept = append(kept, step)
 			}
 		}
-		fl.visits[i].steps, start = kept, ends[i]
+		fl.visits[i].from, fl.visits[i].to = start, start+int32(len(kept))
+		start = ends[i]
 	}
 }

@@ -285,9 +285,10 @@ func namedZone(name string) *time.Location {
 	if zone, ok := namedZones.Load(name); ok {
 		return zone.(*time.Location)
 	}
+	name = strings.Clone(name)
 	zone, err := time.LoadLocation(name)
 	if err == nil {
-		namedZones.Store(strings.Clone(name), zone)
+		namedZones.Store(name, zone)
 	}
 	return zone
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"strings"
 
 	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/table"
@@ -14,9 +13,9 @@ import (
 // A block is enough work to be worth handing to a core, and small enough to stay in its cache.
 const blockBytes, blockLines = 256 << 10, 2048
 
-// logBlock is a run of lines that one goroutine parses.
+// logBlock is a run of lines that one goroutine parses. Its memory is used again, so what is kept of them is copied.
 type logBlock struct {
-	text  string
+	text  []byte
 	ends  []int
 	first int // the number of its first line
 
@@ -58,17 +57,14 @@ func (r *logReader) readBlocks(lines *table.Lines) error {
 }
 
 func (b *logBlock) fill(lines *table.Lines) (err error) {
-	var text strings.Builder
-	text.Grow(min(2*len(b.text), blockBytes+blockBytes/32))
-	b.ends, b.first = b.ends[:0], lines.Number+1
-	for err == nil && text.Len() < blockBytes && len(b.ends) < blockLines {
+	b.text, b.ends, b.first = b.text[:0], b.ends[:0], lines.Number+1
+	for err == nil && len(b.text) < blockBytes && len(b.ends) < blockLines {
 		var line []byte
 		if line, err = lines.Next(); err == nil {
-			text.Write(line)
-			b.ends = append(b.ends, text.Len())
+			b.text = append(b.text, line...)
+			b.ends = append(b.ends, len(b.text))
 		}
 	}
-	b.text = text.String()
 	return err
 }
 
@@ -87,7 +83,7 @@ func (b *logBlock) parse() {
 	start := 0
 	for i, end := range b.ends {
 		line := &b.lines[i]
-		if err := b.parser.parse(b.text[start:end], line); err != nil {
+		if err := b.parser.parse(view(b.text[start:end]), line); err != nil {
 			b.lines, b.err = b.lines[:i], fmt.Errorf("line %d: %w", b.first+i, err)
 			return
 		}
@@ -104,11 +100,14 @@ func (r *logReader) addBlock(b *logBlock) error {
 	}
 	b.parser.clock.AssumedUTC = b.parser.clock.AssumedUTC || r.clock.AssumedUTC
 	r.clock, r.dated = b.parser.clock, b.parser.dated
+	added, wasOpen := r.entries, r.open
 	for i := range b.lines {
 		if err := r.add(&b.lines[i], b.first+i); err != nil {
 			return err
 		}
 	}
-	r.entry.Detach()
+	if r.entries > added || !wasOpen { // the open entry began in this block
+		r.entry.own()
+	}
 	return b.err
 }

@@ -19,9 +19,11 @@ type lineParser struct {
 // logLine is what one line says. It has no Message unless it is timed or structured.
 type logLine struct {
 	telemetry.LogRecord
-	timed    bool
-	text     string // the line less what a shipper put before it
-	duration string
+	timed bool
+	// A framed line is surely a stack trace's, and an indented one may be.
+	framed, indented bool
+	text             string // the line less what a shipper put before it
+	duration         string
 }
 
 func (p *lineParser) parse(raw string, line *logLine) (err error) {
@@ -44,9 +46,22 @@ func (p *lineParser) parse(raw string, line *logLine) (err error) {
 		}
 		line.Time, line.text, line.timed = t.UnixMicro(), e[messageField], true
 	}
+	line.framed, line.indented = isFrame(line.text), strings.HasPrefix(line.text, "    ")
 	p.unwrap(&e)
 	p.describe(line, &e)
 	return nil
+}
+
+func isFrame(text string) bool {
+	return strings.HasPrefix(text, "\t") || strings.HasPrefix(text, "    at ") || strings.HasPrefix(text, "  File \"") ||
+		strings.HasPrefix(text, "Caused by: ") || strings.HasPrefix(text, "Traceback (most")
+}
+
+// own copies what the line has in its block, which is about to be filled again.
+func (l *logLine) own() {
+	l.Detach()
+	l.Component, l.Message, l.Raw = strings.Clone(l.Component), strings.Clone(l.Message), strings.Clone(l.Raw)
+	l.text, l.duration = "", strings.Clone(l.duration)
 }
 
 // describe fills a line from its fields. The message is led by the logger and followed by the error.

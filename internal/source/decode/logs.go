@@ -48,7 +48,7 @@ func (r *logReader) close() error {
 
 func (r *logReader) add(line *logLine, number int) error {
 	switch {
-	case line.timed && (!r.open || !r.continues(line.text) || line.Component != r.entry.Component):
+	case line.timed && (!r.open || !r.continues(line)):
 		r.flush()
 		r.open, r.entry = true, *line
 	case !r.open && number >= maxPreamble:
@@ -72,12 +72,8 @@ func (r *logReader) add(line *logLine, number int) error {
 }
 
 // continues recognises a stack trace's lines, to each of which a container runtime gives a time.
-func (r *logReader) continues(text string) bool {
-	if strings.HasPrefix(text, "\t") || strings.HasPrefix(text, "    at ") || strings.HasPrefix(text, "  File \"") ||
-		strings.HasPrefix(text, "Caused by: ") || strings.HasPrefix(text, "Traceback (most") {
-		return true
-	}
-	return len(r.more) > 0 && strings.HasPrefix(text, "    ")
+func (r *logReader) continues(line *logLine) bool {
+	return line.Component == r.entry.Component && (line.framed || line.indented && len(r.more) > 0)
 }
 
 // isCrash recognises what a runtime prints as it dies, with no time.

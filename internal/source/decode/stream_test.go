@@ -3,6 +3,7 @@ package decode_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ func TestALongLogReadsAsItsEntriesDoAlone(t *testing.T) {
 		`{"time":"%s","level":"warn","service":"cart","msg":"slow reply"}` + "\n",
 		"time=%s level=info msg=ready\n\npanic: no map\n",
 	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that the few blocks are each filled many times
 	random := rand.New(rand.NewPCG(1, 2))
 	var text, want strings.Builder
 	for i := range 6000 {
