@@ -100,16 +100,20 @@ func TestDamagedFileIsRefused(t *testing.T) {
 
 func TestTopAgreesWithSorting(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	scores := make([]float32, 500)
 	factor := func(doc int) float32 { return float32(doc%3) / 2 }
-	var want []Hit
-	for doc := range scores {
-		scores[doc] = float32(random.IntN(50))
-		want = append(want, Hit{doc, scores[doc] * factor(doc)})
-	}
-	slices.SortFunc(want, byScore)
-	if got := Top(scores, 7, factor); !slices.Equal(got, want[:7]) {
-		t.Errorf("got %v, want %v", got, want[:7])
+	for range 200 {
+		scores, limit := make([]float32, random.IntN(6000)), 1+random.IntN(30)
+		spread := 1 + random.IntN(500) // few different scores make many ties
+		var want []Hit
+		for doc := range scores {
+			if scores[doc] = float32(random.IntN(spread)); scores[doc]*factor(doc) > 0 {
+				want = append(want, Hit{doc, scores[doc] * factor(doc)})
+			}
+		}
+		slices.SortFunc(want, byScore)
+		if got, want := Top(scores, limit, factor), want[:min(limit, len(want))]; !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
 	}
 }
 

@@ -39,20 +39,34 @@ func Top(scores []float32, limit int, factor func(doc int) float32) []Hit {
 			hits, floor = hits[:limit], hits[limit-1].Score
 		}
 	}
-	// The most promising runs go first, which soon raises the floor above all the rest.
-	for _, run := range bestRuns(scores) {
-		if run.Score < floor {
-			break
-		}
-		for i, score := range scores[run.Doc:min(run.Doc+runLength, len(scores))] {
+	scan := func(run int) {
+		start := run * runLength
+		for i, score := range scores[start:min(start+runLength, len(scores))] {
 			if score >= floor && factor != nil {
-				score *= factor(run.Doc + i)
+				score *= factor(start + i)
 			}
 			if score >= floor {
-				if hits = append(hits, Hit{run.Doc + i, score}); len(hits) == cap(hits) {
+				if hits = append(hits, Hit{start + i, score}); len(hits) == cap(hits) {
 					cut()
 				}
 			}
+		}
+	}
+	peaks := make([]float32, 0, len(scores)/runLength+1)
+	for run := range slices.Chunk(scores, runLength) {
+		peaks = append(peaks, vek32.Max(run))
+	}
+	// The most promising runs go first, which raises the floor above most of the rest.
+	if len(peaks) > limit {
+		for _, best := range Top(peaks, limit, nil) {
+			scan(best.Doc)
+			peaks[best.Doc] = 0
+		}
+		cut()
+	}
+	for run, peak := range peaks {
+		if peak >= floor {
+			scan(run)
 		}
 	}
 	cut()
@@ -60,17 +74,7 @@ func Top(scores []float32, limit int, factor func(doc int) float32) []Hit {
 }
 
 // runLength scores are few enough that the best of them says something, and enough to fill a vector unit.
-const runLength = 256
-
-// bestRuns gives the first document and the highest score of each run, best first.
-func bestRuns(scores []float32) []Hit {
-	runs := make([]Hit, 0, len(scores)/runLength+1)
-	for run := range slices.Chunk(scores, runLength) {
-		runs = append(runs, Hit{len(runs) * runLength, vek32.Max(run)})
-	}
-	slices.SortFunc(runs, byScore)
-	return runs
-}
+const runLength = 64
 
 // Fuse merges rankings by reciprocal rank.
 func Fuse(rankings ...[]Hit) []Hit {

@@ -27,14 +27,19 @@ func suite(b *testing.B) evalcases.Suite {
 
 // timeQueries puts each query's title and description, against every case.
 func timeQueries(b *testing.B, queries []evalcases.Query, search func(recall.Query) error) {
-	var times []time.Duration
-	for b.Loop() {
-		q := queries[len(times)%len(queries)]
+	ask := func(q evalcases.Query) time.Duration {
 		start := time.Now()
 		if err := search(recall.Query{Active: cases.Ticket{Title: q.Title, Turns: q.Turns[:1]}}); err != nil {
 			b.Fatal(err)
 		}
-		times = append(times, time.Since(start))
+		return time.Since(start)
+	}
+	for _, q := range queries { // the peers warm up alike
+		ask(q)
+	}
+	var times []time.Duration
+	for b.Loop() {
+		times = append(times, ask(queries[len(times)%len(queries)]))
 	}
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")

@@ -51,7 +51,7 @@ func document(r cases.Record, version int64, analyzer *index.Analyzer) index.Doc
 
 func addMessage(bag index.Bag, analyzer *index.Analyzer, message string, weight float32) {
 	lines := prose.Lines(message)
-	var terms []string
+	terms := make([]string, 0, 64)
 	for _, line := range lines {
 		if terms = analyzer.Terms(terms[:0], line.Text); line.Kind == prose.Pasted {
 			bag.Add(terms, weight*pastedWeight)
