@@ -91,11 +91,12 @@ func writeOutcome(out io.Writer, report *run.Report, f guideRunFlags) {
 	if f.plan != "" && len(next) > 0 {
 		next = append(next, "--plan "+f.plan)
 	}
-	if len(f.sources) > 0 && len(next) > 0 {
-		next = append(next, "and the same --source flags")
+	lead := "To go on"
+	if len(f.sources) > 0 { // which are not repeated, as an address may hold a password
+		lead += ", add the same --source flags to"
 	}
 	if len(next) > 0 {
-		fmt.Fprintf(out, "\nTo go on: inquest guide run --resume %s %s\n", report.ID, strings.Join(next, " "))
+		fmt.Fprintf(out, "\n%s: inquest guide run --resume %s %s\n", lead, report.ID, strings.Join(next, " "))
 	}
 }
 

@@ -55,7 +55,11 @@ func (w *worker) bind(ctx context.Context, action *guide.Action) (bound, error) 
 		}
 		text := shell.Format(part.Value)
 		if redact.Masked(text) {
-			return b, fmt.Errorf("the value of %s is masked, and a mask is never passed on as if it were real", part.Name)
+			err := fmt.Errorf("the value of %s is masked, and a mask is never passed on as if it were real", part.Name)
+			if w.Plan.Parameter(part.Name) != nil {
+				err = fmt.Errorf("%w; give it with --set %s=…", err, part.Name)
+			}
+			return b, err
 		}
 		if action.Language != guide.Shell {
 			if b.real == nil {
