@@ -134,11 +134,26 @@ func (l *linter) searchBody(action *guide.Action) {
 
 func (l *linter) sql(action *guide.Action) {
 	text := guide.Fill(action.Template, func(guide.Segment) string { return "x" })
-	bare := strings.Join(effect.BareSQL(text), "; ")
+	statements := effect.BareSQL(text)
+	if leavesTransactionOpen(statements) {
+		l.report(action.Line, "sql-syntax", "Put BEGIN and its COMMIT or ROLLBACK in one block.", "the transaction does not end in its block, so it will be refused")
+		return
+	}
+	bare := strings.Join(statements, "; ")
 	if strings.Contains(text, `\`) || strings.Contains(text, "$$") || !l.brackets(action, "sql-syntax", bare) {
 		return
 	}
 	if err := checkSQL(text, bare); err != nil {
 		l.report(action.Line, "sql-syntax", "Correct the query.", "the SQL does not parse: %v", err)
 	}
+}
+
+// leavesTransactionOpen takes one action's statements, of which only the first and the last can bound a transaction.
+func leavesTransactionOpen(statements []string) bool {
+	if len(statements) == 0 {
+		return false
+	}
+	opens, _ := effect.BoundsTransaction(statements[0])
+	_, ends := effect.BoundsTransaction(statements[len(statements)-1])
+	return opens && !ends
 }
