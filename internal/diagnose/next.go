@@ -90,7 +90,7 @@ func (s *scene) machineOf(c *observe.Component) string {
 
 // inspect is the command that lists the observations, where the telemetry can be named again.
 func (q *Inquiry) inspect(component, why string) []NextCheck {
-	if len(q.Invocation) == 0 {
+	if len(q.Invocation) == 0 || len(q.Observations) == 0 {
 		return []NextCheck{}
 	}
 	words := append([]string{"inquest", "observe"}, q.Invocation...)
