@@ -8,14 +8,16 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/inquest-dev/inquest/internal/clip"
 )
 
 // ErrNotEmpty is wrapped when a copy would write over something.
 var ErrNotEmpty = errors.New("it is not empty; give a new file or database")
 
 const (
-	// bytesPerInsert cuts a batch of large rows short.
-	bytesPerInsert = 4 << 20
 	// stampsTable has its one row from the start.
 	stampsTable = "case_stamps"
 	// forgetJobs marks, in a copy, the investigations for Adopt to queue again.
@@ -25,6 +27,13 @@ const (
 
 // passingTables are empty in a copy.
 var passingTables = []string{"events", "logins"}
+
+// listedLengths cut what earlier versions kept whole in an index. The investigation's documents have all of it.
+var listedLengths = map[[2]string]int{
+	{"investigations", "title"}:     maxListedTitle,
+	{"investigations", "component"}: maxListedComponent,
+	{"cause_groups", "component"}:   maxListedComponent,
+}
 
 // Copied is how many rows of each table were copied.
 type Copied map[string]int
@@ -56,8 +65,16 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (Copied, error) {
 		return nil, err
 	}
 	defer snapshot.Rollback() //nolint:errcheck // it only reads
+	conn, err := to.writer.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
 	copied := Copied{}
-	return copied, to.inTurn(ctx, intakeLock, func(tx *sql.Tx) error {
+	return copied, transact(ctx, conn, func(tx *sql.Tx) error {
+		if err := to.lock(ctx, tx, intakeLock); err != nil {
+			return err
+		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM `+stampsTable); err != nil {
 			return err
 		}
@@ -69,7 +86,8 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (Copied, error) {
 			}
 		}
 		for _, table := range names {
-			if copied[table], err = copyTable(ctx, snapshot, &preparing{tx: tx}, table); err != nil {
+			copied[table], err = copyTable(ctx, snapshot, table, func(rows *tableRows) error { return to.load(ctx, conn, tx, rows) })
+			if err != nil {
 				return fmt.Errorf("%s: %w", table, err)
 			}
 		}
@@ -78,40 +96,82 @@ func (s *Store) CopyTo(ctx context.Context, to *Store) (Copied, error) {
 	})
 }
 
-func copyTable(ctx context.Context, from, to querier, table string) (count int, _ error) {
+func copyTable(ctx context.Context, from querier, table string, load func(*tableRows) error) (count int, _ error) {
 	rows, err := from.QueryContext(ctx, `SELECT * FROM `+table)
 	if err != nil {
 		return 0, err
 	}
 	defer rows.Close()
-	columns, err := rows.Columns()
-	if err != nil {
+	all := &tableRows{Rows: rows, table: table}
+	if all.columns, err = rows.Columns(); err != nil {
 		return 0, err
 	}
-	row, into := make([]any, len(columns)), make([]any, len(columns))
+	err = load(all)
+	return all.count, err
+}
+
+// tableRows are the rows of one table on their way to a copy.
+type tableRows struct {
+	*sql.Rows
+	table   string
+	columns []string
+	count   int
+}
+
+// Values returns the current row as this version would have written it.
+func (t *tableRows) Values() ([]any, error) {
+	row, into := make([]any, len(t.columns)), make([]any, len(t.columns))
 	for i := range row {
 		into[i] = &row[i]
 	}
-	var batch []any
-	size := 0
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
-			return count, err
-		}
-		for _, cell := range row {
-			if blob, ok := cell.([]byte); ok {
-				if size += len(blob); blob == nil { // as an empty one is read, which would be written as NULL
-					cell = []byte{}
-				}
+	if err := t.Scan(into...); err != nil {
+		return nil, err
+	}
+	t.count++
+	for i, cell := range row {
+		switch cell := cell.(type) {
+		case []byte:
+			if cell == nil { // as an empty one is read, which would be written as NULL
+				row[i] = []byte{}
 			}
-			batch = append(batch, cell)
-		}
-		if count++; len(batch) == rowsPerInsert*len(columns) || size > bytesPerInsert {
-			if err := insertRows(ctx, to, table, columns, batch); err != nil {
-				return count, err
+		case string:
+			if most, listed := listedLengths[[2]string{t.table, t.columns[i]}]; listed {
+				row[i] = clip.Runes(cell, most)
 			}
-			batch, size = nil, 0
 		}
 	}
-	return count, errors.Join(rows.Err(), insertRows(ctx, to, table, columns, batch))
+	return row, nil
+}
+
+func (sqliteEngine) load(ctx context.Context, _ *sql.Conn, tx *sql.Tx, rows *tableRows) error {
+	insert, err := tx.PrepareContext(ctx, insertion(rows.table, rows.columns, 1))
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	for rows.Next() {
+		row, err := rows.Values()
+		if err != nil {
+			return err
+		} else if _, err := insert.ExecContext(ctx, row...); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func (postgresEngine) load(ctx context.Context, conn *sql.Conn, _ *sql.Tx, rows *tableRows) error {
+	return conn.Raw(func(raw any) error {
+		_, err := raw.(textConn).Conn.Conn().CopyFrom(ctx, pgx.Identifier{rows.table}, rows.columns, pgx.CopyFromFunc(func() ([]any, error) {
+			if !rows.Next() {
+				return nil, rows.Err()
+			}
+			row, err := rows.Values()
+			for i := range row {
+				row[i] = fitText(row[i])
+			}
+			return row, err
+		}))
+		return err
+	})
 }

@@ -71,10 +71,15 @@ func (c textConnector) Connect(ctx context.Context) (driver.Conn, error) {
 }
 
 func (textConn) CheckNamedValue(arg *driver.NamedValue) error {
-	if text, ok := arg.Value.(string); ok {
-		arg.Value = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
-	}
+	arg.Value = fitText(arg.Value)
 	return nil
+}
+
+func fitText(value any) any {
+	if text, ok := value.(string); ok {
+		return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+	}
+	return value
 }
 
 func (e postgresEngine) exclusively(ctx context.Context, work func() error) error {

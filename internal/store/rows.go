@@ -70,15 +70,20 @@ func changed(ctx context.Context, q querier, query string, args ...any) (bool, e
 // insertRows takes the cells of one row after another.
 func insertRows(ctx context.Context, q querier, table string, columns []string, cells []any) error {
 	for batch := range slices.Chunk(cells, rowsPerInsert*len(columns)) {
-		var rows []string
-		for row := range slices.Chunk(placeholders(len(batch)), len(columns)) {
-			rows = append(rows, "("+strings.Join(row, ",")+")")
-		}
-		if _, err := q.ExecContext(ctx, `INSERT INTO `+table+` (`+strings.Join(columns, ",")+`) VALUES `+strings.Join(rows, ","), batch...); err != nil {
+		if _, err := q.ExecContext(ctx, insertion(table, columns, len(batch)/len(columns)), batch...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// insertion is the statement that inserts so many rows.
+func insertion(table string, columns []string, count int) string {
+	var rows []string
+	for row := range slices.Chunk(placeholders(count*len(columns)), len(columns)) {
+		rows = append(rows, "("+strings.Join(row, ",")+")")
+	}
+	return `INSERT INTO ` + table + ` (` + strings.Join(columns, ",") + `) VALUES ` + strings.Join(rows, ",")
 }
 
 func placeholders(n int) []string {

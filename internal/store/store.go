@@ -35,6 +35,8 @@ type engine interface {
 	exclusively(ctx context.Context, work func() error) error
 	// lock makes the transactions that take the same name run one at a time.
 	lock(ctx context.Context, tx *sql.Tx, name string) error
+	// load fills a table as fast as the database can, in a transaction of that connection.
+	load(ctx context.Context, conn *sql.Conn, tx *sql.Tx, rows *tableRows) error
 	// Scrub drops what the database's files still hold of deleted rows, as far as it can.
 	Scrub(ctx context.Context) error
 	dialect() goose.Dialect
@@ -111,7 +113,16 @@ func (s *Store) migrate(ctx context.Context) error {
 // inTx runs work in one transaction, committed only if work succeeds.
 // SQLite has one connection for writing, so work must write through tx alone.
 func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
+	return transact(ctx, s.writer, work)
+}
+
+// beginner is a database or one of its connections.
+type beginner interface {
+	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
+}
+
+func transact(ctx context.Context, on beginner, work func(*sql.Tx) error) error {
+	tx, err := on.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}

@@ -176,11 +176,15 @@ func filters(t *testing.T, address string) {
 	}
 }
 
-func longNames(t *testing.T, address string) {
-	s, long := open(t, address), ""
-	for range 3000 { // which cannot be compressed
-		long += string(rune(0x20000 + rand.IntN(40000)))
+func incompressible() (text string) {
+	for range 3000 {
+		text += string(rune(0x20000 + rand.IntN(40000)))
 	}
+	return text
+}
+
+func longNames(t *testing.T, address string) {
+	s, long := open(t, address), incompressible()
 	inv := store.Investigation{Justification: []byte("j"), Cited: []byte("c"), Context: []byte("t")}
 	inv.ID, inv.Title, inv.Component = "0a", long, long
 	must(t, s.SaveInvestigation(t.Context(), inv))
@@ -311,4 +315,24 @@ func copies(t *testing.T, newStore func(testing.TB) string) {
 	if slices.Sort(adopted); !reflect.DeepEqual(adopted, []string{"00", "01"}) {
 		t.Errorf("the copy's queue got %v", adopted)
 	}
+}
+
+func TestLongNamesOfAnEarlierVersionAreCopied(t *testing.T) {
+	sourcetest.EachStore(t, func(t *testing.T, newStore func(testing.TB) string) {
+		path, long := t.TempDir()+"/from.db", "a\x00\xff"+incompressible()
+		from, to := open(t, path), open(t, newStore(t))
+		arrive(t, from, "0a", "", false)
+		diagnose(t, from, "0a", "db")
+		db, err := sql.Open("sqlite", path)
+		must(t, err)
+		defer db.Close()
+		_, err1 := db.Exec(`UPDATE investigations SET title = $1, component = $1`, long)
+		_, err2 := db.Exec(`INSERT INTO cause_groups VALUES ('g', $1, 'cpu')`, long)
+		must(t, errors.Join(err1, err2))
+		_, err = from.CopyTo(t.Context(), to)
+		must(t, err)
+		if got, err := to.InvestigationDocuments(t.Context(), "0a"); !strings.Contains(got.Title, long[3:803]) || string(got.Justification) != "j" {
+			t.Errorf("got %+v (%v)", got, err)
+		}
+	})
 }
