@@ -67,6 +67,9 @@ func (c *Clock) Learn(column []string) {
 	var serials, others int
 	for _, cell := range column {
 		if value, size := Decimal(cell); size > 0 && size == len(cell) {
+			if c.From1904 {
+				value += serialOf1904
+			}
 			if value >= firstSerial && value <= lastSerial {
 				serials++
 			} else {

@@ -34,6 +34,8 @@ type Reader struct {
 	Title []Row
 	// Sample holds the first rows, which Next has yet to return.
 	Sample []Row
+	// From1904 is for the Clock that reads the table's dates.
+	From1904 bool
 
 	read    func() (Row, error)
 	pending []Row
@@ -55,10 +57,8 @@ func Open(r io.Reader, isHeader func(cells []string) bool) (*Reader, error) {
 			return nil, err
 		}
 		for _, sheet := range sheets {
-			if sheet.From1904 { // a Reader's callers bring their own Clock, which would not know
-				return nil, errors.New("the workbook counts dates from 1904; save it as CSV")
-			}
 			if t, err := FromRows(sheet.Rows, isHeader); !errors.Is(err, ErrNoHeader) {
+				t.From1904 = sheet.From1904
 				return t, err
 			}
 		}

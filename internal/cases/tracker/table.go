@@ -63,6 +63,7 @@ func (r *reader) readTable(text *bufio.Reader) error {
 		}
 		rows, dates = append(rows, row), append(dates, l.dates(row.Cells)...)
 	}
+	r.clock.From1904 = t.From1904
 	r.clock.Learn(dates)
 	if stop := r.emitRows(l, rows); stop != nil || errors.Is(err, io.EOF) {
 		return stop

@@ -146,3 +146,17 @@ func TestAFlagForResolvedLeavesSpreadsheetDatesAlone(t *testing.T) {
 		t.Errorf("got %+v, %v", tickets, problems)
 	}
 }
+
+func TestWorkbooksCountDatesFrom1900Or1904(t *testing.T) {
+	for _, want := range []time.Time{time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC), time.Date(1996, 1, 2, 12, 0, 0, 0, time.UTC)} {
+		for _, from1904 := range []bool{false, true} {
+			book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "log.xlsx")
+			err := errors.Join(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}),
+				book.SetSheetRow("Sheet1", "A1", &[]any{"id", "title", "description", "created"}),
+				book.SetSheetRow("Sheet1", "A2", &[]any{7, "Slow", "Orders hang.", want}), book.SaveAs(path))
+			if tickets, problems := readAll(Options{}, path); len(tickets) != 1 || !tickets[0].Created.Equal(want) {
+				t.Errorf("from 1904 is %t: got %+v, %v, %v; want %s", from1904, tickets, problems, err, want)
+			}
+		}
+	}
+}
