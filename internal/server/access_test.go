@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -111,6 +113,31 @@ func TestSigningInWithAToken(t *testing.T) {
 	staying.with("Sec-Fetch-Site", "cross-site").want(403, "POST", "alerts", `{"title":"x"}`)
 	write(t, file, "second")
 	staying.want(401, "GET", "investigations", "")
+}
+
+func TestASignInFormHasALimit(t *testing.T) {
+	form := serve(t, "", "auth: {token: right}").with("Content-Type", "application/x-www-form-urlencoded")
+	full := fmt.Sprintf("token=right&padding=%016364d", 0) // 16 KB
+	form.want(303, "POST", "/auth/token", full)
+	if page := form.want(401, "POST", "/auth/token", full+"0").text; !strings.Contains(page, "at most 16 KB") {
+		t.Errorf("the refusal does not name the limit: %s", page)
+	}
+}
+
+func TestASignInFormThatNeverEndsIsGivenUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits half a minute")
+	}
+	t.Parallel()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(serve(t, "", "auth: {token: right}").url, "http://"))
+	must(t, err)
+	defer conn.Close()
+	_, err = fmt.Fprint(conn, "POST /auth/token HTTP/1.1\r\nHost: localhost\r\n"+
+		"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 100\r\n\r\ntoken=right")
+	must(t, errors.Join(err, conn.SetReadDeadline(time.Now().Add(time.Minute))))
+	if page, err := io.ReadAll(conn); err != nil || !strings.Contains(string(page), "within 30s") {
+		t.Errorf("got %s (%v)", page, err)
+	}
 }
 
 func TestSigningInWithOIDC(t *testing.T) {

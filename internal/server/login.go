@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -82,6 +83,10 @@ func (s *Server) concludeLogin(w http.ResponseWriter, r *http.Request, next, coo
 func (s *Server) signInWithToken(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxLoginForm)
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // not every connection has deadlines
+	if err := r.ParseForm(); err != nil {
+		s.showLogin(w, "", fmt.Errorf("the form must be whole, at most %d KB, and sent within %s", maxLoginForm>>10, bodyTimeout))
+		return
+	}
 	cookie, err := s.auth.SignIn(r.Context(), strings.TrimSpace(r.PostFormValue("token")))
 	s.concludeLogin(w, r, r.PostFormValue("next"), cookie, err)
 }

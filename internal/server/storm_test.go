@@ -3,6 +3,7 @@ package server_test
 import (
 	"crypto/hmac"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -152,4 +153,28 @@ notify: {slack: {token: t, channel: C1, api: %q}, webhook: {url: %q, secret: whs
 			return nil
 		})
 	})
+}
+
+func TestAReceiverIsLeftAloneAsItAsksForAtMostAnHour(t *testing.T) {
+	for retryAfter, want := range map[string]time.Duration{"600": 10 * time.Minute, "86400": time.Hour} {
+		hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", retryAfter)
+			w.WriteHeader(http.StatusTooManyRequests)
+		}))
+		t.Cleanup(hook.Close)
+		path := t.TempDir() + "/store.db"
+		c := serve(t, path, fmt.Sprintf("notify: {webhook: {url: %q, secret: s}}", hook.URL))
+		c.fire("Slow", time.Now())
+		db, err := sql.Open("sqlite", path)
+		must(t, err)
+		t.Cleanup(func() { must(t, db.Close()) })
+		sourcetest.Eventually(t, func() error {
+			var until int64
+			err := db.QueryRow(`SELECT held_ms FROM posts`).Scan(&until)
+			if held := time.Until(time.UnixMilli(until)); held > want || held < want-time.Minute {
+				return fmt.Errorf("Retry-After %s holds the post for %s, not %s (%w)", retryAfter, held, want, err)
+			}
+			return nil
+		})
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -143,18 +144,21 @@ func newClient(address string, credentials Credentials, hint string, warn func(s
 			warn(fmt.Sprintf("%s limits the rate of requests: waiting %s", base.Host, wait.Round(time.Second)))
 			return wait
 		}
-		return retryablehttp.DefaultBackoff(least, most, attempt, response)
+		return retryablehttp.DefaultBackoff(least, most, attempt, nil) // it would obey any Retry-After
 	}
 	return c, nil
 }
 
 // rateWait returns how long a reply asks us to wait. GitHub asks with 403 as well as 429.
 func rateWait(response *http.Response) (time.Duration, bool) {
-	if response == nil || response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests {
+	if response == nil || !slices.Contains([]int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable}, response.StatusCode) {
 		return 0, false
 	}
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
-		return time.Duration(seconds) * time.Second, true
+	after := response.Header.Get("Retry-After")
+	if wait, err := time.ParseDuration(after + "s"); err == nil {
+		return wait, true
+	} else if at, err := http.ParseTime(after); err == nil {
+		return max(0, time.Until(at)), true
 	}
 	reset, err := strconv.ParseInt(response.Header.Get("X-Ratelimit-Reset"), 10, 64)
 	return max(0, time.Until(time.Unix(reset+1, 0))), err == nil && response.Header.Get("X-Ratelimit-Remaining") == "0"
