@@ -100,6 +100,22 @@ func (d *Desk) EnrolGuide(ctx context.Context, request run.Request) (string, err
 	return id, blameRequest(err)
 }
 
+// CheckAnswers is for answers that are queued, whose giver will not see RunGuide's result.
+// It refuses what RunGuide would, and any that the run is not yet waiting for.
+func (d *Desk) CheckAnswers(ctx context.Context, id string, answers map[string]string) error {
+	standing, err := d.GuideRun(ctx, id)
+	if err != nil {
+		return err
+	} else if err := standing.Awaits(answers); err != nil {
+		return Refusal{err}
+	}
+	request := run.Request{Resume: id, Answers: answers}
+	if err := d.compile(ctx, &request); err != nil {
+		return err
+	}
+	return blameRequest(d.Runner.Check(ctx, request))
+}
+
 func blameRequest(err error) error {
 	if errors.As(err, &run.InputError{}) {
 		return Refusal{err}

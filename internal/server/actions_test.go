@@ -105,6 +105,7 @@ func TestAWriteWaitsForAnApprover(t *testing.T) {
 	at := "guide-runs/" + id
 	question := c.await(at, "open_questions.0.kind", "condition").Get("open_questions.0.id").Str
 	c.want(409, "POST", at+"/answers", `{"answers":{"9:9":"yes"}}`)
+	c.want(422, "POST", at+"/answers", `{"answers":{"`+question+`":"perhaps"}}`)
 	c.want(202, "POST", at+"/answers", `{"answers":{"`+question+`":"yes"}}`)
 	approval := `{"approval":"` + c.await(at, "approvals.#", "1").Get("approvals.0.id").Str + `"}`
 	if c.want(403, "POST", at+"/approvals", approval); writes.Load() != 0 {

@@ -145,6 +145,8 @@ func (s *Server) problem(err error) huma.StatusError {
 	switch {
 	case errors.Is(err, store.ErrNoInvestigation), errors.Is(err, run.ErrNoRun), errors.Is(err, recall.ErrNotFound):
 		return huma.Error404NotFound(detail(err.Error()))
+	case errors.Is(err, run.ErrNotOpen):
+		return huma.Error409Conflict(detail(err.Error()))
 	case errors.As(err, &investigate.Refusal{}), errors.Is(err, cases.ErrNoText):
 		return invalid(err)
 	case !errors.Is(err, jobs.ErrFull) && !errors.Is(err, context.Canceled):

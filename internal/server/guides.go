@@ -69,17 +69,8 @@ func (a api) startRun(ctx context.Context, in *body[runIn]) (Created, error) {
 }
 
 func (a api) answer(ctx context.Context, in *about[answersIn]) (Created, error) {
-	standing, err := a.desk.GuideRun(ctx, in.ID)
-	if err != nil {
+	if err := a.desk.CheckAnswers(ctx, in.ID, in.Body.Answers); err != nil {
 		return Created{}, err
-	}
-	for id, value := range in.Body.Answers {
-		open := slices.IndexFunc(standing.Questions, func(q run.Question) bool { return q.ID == id })
-		if open < 0 && !slices.ContainsFunc(standing.Judgments, func(j run.Judgment) bool { return j.Question == id }) {
-			return Created{}, huma.Error409Conflict(detail(fmt.Sprintf("the run has no open question %q; someone may have answered it", id)))
-		} else if (open < 0 || standing.Questions[open].Kind != run.AskParameter) && value != run.Yes && value != run.No {
-			return Created{}, invalid(fmt.Errorf("answer %s with yes or no", id))
-		}
 	}
 	given, err := spell(in.Body.Answers)
 	if err != nil {

@@ -120,7 +120,7 @@ func (t Test) run(ctx context.Context, plan *guide.Plan, rules *shell.Rules) ([]
 
 // Play runs the plan against the test's results, with a model if job is not nil.
 func (t Test) Play(ctx context.Context, plan *guide.Plan, rules *shell.Rules, job *model.Job) (*run.Report, error) {
-	runner := run.Runner{Settings: run.DefaultSettings(), Rules: rules, Sources: t.Source, Approver: t}
+	runner := run.Runner{Settings: run.DefaultSettings(), Rules: rules, Sources: t.Source, Approver: t, Rehearsal: true}
 	runner.Settings.Concurrency = 1 // so that which steps finish never depends on timing
 	return runner.Run(ctx, run.Request{Plan: plan, Set: t.Set, Answers: t.Answers, Incident: incident.Incident{Labels: t.Labels}, Model: job})
 }

@@ -129,7 +129,7 @@ func (w *worker) perform(ctx context.Context, i int, b bound) error {
 
 func (w *worker) source(ctx context.Context, action *guide.Action) (source.Source, error) {
 	if action.Language == guide.Starlark {
-		return analysis{w, action.Text}, nil
+		return analysis{w, action}, nil
 	}
 	return w.Sources(ctx, w.step, action)
 }
@@ -137,12 +137,17 @@ func (w *worker) source(ctx context.Context, action *guide.Action) (source.Sourc
 // analysis lets a Starlark script be run like any other read.
 type analysis struct {
 	*worker
-	script string
+	action *guide.Action
 }
 
-func (a analysis) Query(ctx context.Context, _ source.Request) (source.Result, error) {
+func (a analysis) Query(ctx context.Context, request source.Request) (source.Result, error) {
 	used := &reading{worker: a.worker}
-	result, err := memory.Analyse(ctx, a.script, used.scope)
+	result, err := memory.Analyse(ctx, a.action.Text, used.scope)
+	if a.Rehearsal && used.secret { // the script saw only the mask
+		if recorded, err := a.Sources(ctx, a.step, a.action); err == nil {
+			return recorded.Query(ctx, request)
+		}
+	}
 	if used.cut {
 		result.Truncated, result.Warnings = true, append(result.Warnings, "it saw only part of a result that was cut")
 	}

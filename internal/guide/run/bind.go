@@ -54,7 +54,7 @@ func (w *worker) bind(ctx context.Context, action *guide.Action) (bound, error) 
 			continue
 		}
 		text := shell.Format(part.Value)
-		if redact.Masked(text) {
+		if redact.Masked(text) && !w.Rehearsal {
 			err := fmt.Errorf("the value of %s is masked, and a mask is never passed on as if it were real", part.Name)
 			if w.Plan.Parameter(part.Name) != nil {
 				err = fmt.Errorf("%w; give it with --set %s=…", err, part.Name)
@@ -137,7 +137,7 @@ func (w *worker) parameter(name string) (any, error) {
 	}
 	value, err := w.single(parameter.From)
 	if text, ok := value.(string); ok {
-		return parameter.Parse(text)
+		return w.parse(*parameter, text)
 	}
 	return value, err
 }

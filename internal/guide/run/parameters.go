@@ -38,7 +38,14 @@ func (r *run) bindVariables(header *Header) {
 			r.setValue(name, text)
 		}
 	}
-	for name, text := range r.Set {
+	set := map[string]string{}
+	for id, text := range r.Answers {
+		if r.asksForVariable(id) {
+			set[id] = text
+		}
+	}
+	maps.Copy(set, r.Set)
+	for name, text := range set {
 		r.given[guide.Key(name)] = text
 		r.setValue(name, text)
 		if variable := inheritedAs(r.Plan, name); variable != "" && r.Plan.Parameter(name) == nil {
@@ -80,7 +87,7 @@ func (r *run) bindParameter(p guide.Parameter, header *Header) error {
 		}
 		return nil
 	}
-	value, err := p.Parse(text)
+	value, err := r.parse(p, text)
 	if err != nil {
 		return errors.New(r.mask(err.Error()))
 	}
@@ -90,6 +97,14 @@ func (r *run) bindParameter(p guide.Parameter, header *Header) error {
 		return fmt.Errorf("finished steps ran with %s=%s; start a new run to change it", p.Name, saved)
 	}
 	return nil
+}
+
+// parse lets a rehearsal's mask stand in for a value of any type.
+func (r *run) parse(p guide.Parameter, text string) (any, error) {
+	if r.Rehearsal && redact.Masked(text) {
+		return text, nil
+	}
+	return p.Parse(text)
 }
 
 func (r *run) lookUp(p guide.Parameter) (text string, found bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/guide/memory"
 	"github.com/inquest-dev/inquest/internal/redact"
+	"github.com/inquest-dev/inquest/internal/source/shell"
 )
 
 // kept is an action's whole result, which stays in this process.
@@ -29,7 +30,8 @@ func (r *run) kept(step string, i int) (result *kept, tried bool) {
 // reading resolves the names in one expression or analysis, and notes what it touched.
 type reading struct {
 	*worker
-	cut, masked bool
+	// masked is for a result, and secret for a parameter, that is saved with a mask.
+	cut, masked, secret bool
 }
 
 func (r *reading) scope(name string) (any, error) {
@@ -44,7 +46,9 @@ func (r *reading) scope(name string) (any, error) {
 		return r.latest(r.Plan.Steps[i])
 	}
 	if r.Plan.Parameter(name) != nil {
-		return r.parameter(name)
+		value, err := r.parameter(name)
+		r.secret = r.secret || redact.Masked(r.maskField(name, shell.Format(value)))
+		return value, err
 	}
 	return nil, fmt.Errorf("%s is not known here", name)
 }

@@ -113,6 +113,8 @@ type Runner struct {
 	Approver Approver
 	// Observe is told of each change as it happens, from one goroutine at a time.
 	Observe func(Event)
+	// Rehearsal says that Sources only return recorded results, so a mask may stand in for its value.
+	Rehearsal bool
 }
 
 // Request is one run of one guide.
@@ -216,17 +218,8 @@ func (r *Runner) prepare(ctx context.Context, request Request) (*run, Header, er
 		}
 	}
 	state.id, header.Status = header.ID, Running
-	if err := state.bindParameters(&header); err != nil {
+	if err := errors.Join(state.bindParameters(&header), state.checkAnswers()); err != nil {
 		return nil, header, InputError{err}
-	}
-	for id, value := range request.Answers {
-		if p := request.Plan.Parameter(id); p != nil && p.Name == id {
-			if _, err := p.Parse(value); err != nil {
-				return nil, header, InputError{errors.New(state.mask(err.Error()))}
-			}
-		} else if value != Yes && value != No {
-			return nil, header, InputError{fmt.Errorf("the answer to %s must be yes or no, not %q", id, value)}
-		}
 	}
 	header.Title = state.mask(header.Title)
 	state.buildNodes()

@@ -155,12 +155,14 @@ func (w *worker) evaluate(ctx context.Context, id, expression string) (EdgeState
 	used := &reading{worker: w}
 	holds, err := memory.Holds(expression, used.scope)
 	switch {
+	case w.Rehearsal && used.secret && w.Answers[id] != "":
+		return verdictOf(w.Answers[id] == Yes), nil
 	case err != nil:
 		w.reasons = append(w.reasons, fmt.Sprintf("`%s`: %v", expression, err))
 		return Unknown, nil
 	case used.cut:
 		w.unsure, w.reasons = true, append(w.reasons, fmt.Sprintf("`%s` saw only part of a result that was cut", expression))
-	case used.masked:
+	case used.masked || used.secret:
 		// The saved copy cannot settle this again.
 		return verdictOf(holds), w.record(ctx, Record{Key: answerKey(id), Step: w.step.ID, By: "expression", Text: yesOrNo(holds)})
 	}
