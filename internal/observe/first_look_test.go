@@ -44,3 +44,19 @@ func TestALogThatWasQuietSinceStartUpHasABaseline(t *testing.T) {
 		t.Error(o.Describe())
 	}
 }
+
+func TestAnErrorThatIsItsRequestsOnlyLineIsCounted(t *testing.T) {
+	logs := telemetry.Logs{Templates: []telemetry.LogTemplate{
+		{Component: "web", Text: "served", Level: telemetry.LevelInfo}, {Component: "web", Text: "no luck", Level: telemetry.LevelError},
+	}}
+	for at := sample(0); at < sample(60); at += second / 2 {
+		e := telemetry.LogEvent{Time: at, Trace: uint64(at)}
+		if at >= sample(40) && at%(2*second) == 0 {
+			e.Template = 1
+		}
+		logs.Events.Add(e)
+	}
+	if o := look(t, telemetry.Dataset{Logs: logs}, errorLog); !o.Abnormal() {
+		t.Error(o.Describe())
+	}
+}

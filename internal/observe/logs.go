@@ -71,8 +71,9 @@ const (
 
 // logSignals counts each template over time, to find those that are new,
 // surging or missing. Lines that carry a trace are weighed per request by
-// stepSignals instead, because their counts follow the mix of requests.
-func (v *Vocabulary) logSignals(logs *telemetry.Logs, templates []step) []Signal {
+// stepSignals instead, because their counts follow the mix of requests,
+// unless they are failures that come first in theirs.
+func (v *Vocabulary) logSignals(logs *telemetry.Logs, templates []step, entries map[step]int) []Signal {
 	events := logs.Events
 	if events.Count == 0 {
 		return nil
@@ -112,7 +113,7 @@ func (v *Vocabulary) logSignals(logs *telemetry.Logs, templates []step) []Signal
 	for i, t := range templates {
 		role, lines := cmp.Or(t.role, otherLog), total(counts[i])
 		profile := v.logProfile(role)
-		if counts[i] == nil || lines < minLines && !profile.Event || 2*float64(traced[i]) > lines && role.Is("log.*") {
+		if counts[i] == nil || lines < minLines && !profile.Event || 2*float64(traced[i]-entries[t]) > lines && role.Is("log.*") {
 			continue
 		}
 		for j := range counts[i] {

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/inquest-dev/inquest/internal/incident"
 	"github.com/inquest-dev/inquest/internal/limit"
@@ -79,8 +80,12 @@ func (p *Picture) derive(data *telemetry.Dataset, fallback string) []Signal {
 	templates := v.templateSteps(&data.Logs, system, fallback)
 	var steps, lines []Signal
 	var wg limit.Group
-	wg.Go(func() { steps = v.stepSignals(v.newFlow(spans, &data.Logs, templates)) })
-	wg.Go(func() { p.Logs, lines = summariseLogs(&data.Logs, templates), v.logSignals(&data.Logs, templates) })
+	flow := sync.OnceValue(func() *flow { return v.newFlow(spans, &data.Logs, templates) })
+	wg.Go(func() { steps = v.stepSignals(flow()) })
+	wg.Go(func() {
+		p.Logs = summariseLogs(&data.Logs, templates)
+		lines = v.logSignals(&data.Logs, templates, flow().entries())
+	})
 	metrics := v.metricSignals(data.Series, system, fallback)
 	wg.Wait()
 	spans.connectPeers(system)

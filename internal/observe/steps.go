@@ -41,6 +41,17 @@ type flow struct {
 
 func (fl *flow) path(vs visit) []int32 { return fl.paths[vs.from:vs.to] }
 
+// entries counts, for each failing step, the visits that begin with it. There it follows nothing, so no share shows it.
+func (fl *flow) entries() map[step]int {
+	counts := map[step]int{}
+	for _, vs := range fl.visits {
+		if first := &fl.steps[fl.paths[vs.from]]; first.role != "" {
+			counts[*first]++
+		}
+	}
+	return counts
+}
+
 // flowBuilder gathers each visit's steps, in any order.
 type flowBuilder struct {
 	*flow

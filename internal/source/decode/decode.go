@@ -125,12 +125,14 @@ func (d *decoder) stream(text *bufio.Reader) error {
 		return d.json(text, title)
 	case isSadf(head):
 		return d.sadf(text)
-	case d.isTable(head):
-		t, err := table.Open(text, isHeader)
-		if err != nil {
-			return err
+	default:
+		if isHeader := findHeader(topRows(head)); isHeader != nil {
+			t, err := table.Open(text, isHeader)
+			if err != nil {
+				return err
+			}
+			return d.table(t)
 		}
-		return d.table(t)
 	}
 	return d.logLines(table.NewLines(text))
 }

@@ -12,41 +12,11 @@ import (
 	"github.com/inquest-dev/inquest/internal/table"
 )
 
-var errNoTable = fmt.Errorf("%w: no header names a time column, or a caller and a callee", ErrUnknownFormat)
-
-// isHeader accepts a row that names a time column, or both ends of a call.
-// "Date,2027-01-04" above a table names one too, but goes on to give a time.
-func isHeader(cells []string) bool {
-	if len(cells) < 2 || cells[1] == "" && len(slices.Compact(slices.Clone(cells))) == 2 {
-		return false
-	}
-	for _, cell := range cells[:min(len(cells), 3)] {
-		if _, err := table.ParseTime(cell); !errors.Is(err, table.ErrNotTime) {
-			return false
-		}
-	}
-	c := findColumns(cells)
-	unnamedIndex := cells[0] == "" && cells[1] != "" // as pandas saves one
-	return c.has(timeField) || c.has(callerField, calleeField) || unnamedIndex
-}
-
-// isTable looks for a header above the first line that starts like a log entry.
-func (d *decoder) isTable(head []byte) bool {
-	separator := table.Separator(head)
-	seen := 0
-	for line := range strings.FieldsFuncSeq(asShown(string(head)), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if isHeader(table.Split(line, separator, nil)) {
-			return true
-		}
-		if _, size, _ := new(table.Clock).Prefix(line); size > 0 || seen > 30 {
-			break
-		}
-		seen++
-	}
-	return false
-}
-
 func (d *decoder) rows(rows [][]string) error {
+	isHeader := findHeader(slices.DeleteFunc(slices.Clone(rows[:min(len(rows), 10*maxTopRows)]), func(row []string) bool { return len(row) == 0 }))
+	if isHeader == nil {
+		return errNoTable
+	}
 	t, err := table.FromRows(rows, isHeader)
 	if errors.Is(err, table.ErrNoHeader) {
 		return errNoTable
@@ -84,7 +54,11 @@ func (d *decoder) table(t *table.Reader) error {
 		return nil
 	}
 	if !s.has(timeField) {
-		return d.topology(s)
+		width := leadingTime(t.Sample[0].Cells)
+		if s.has(callerField, calleeField) || width == 0 {
+			return d.topology(s)
+		}
+		s.columns[timeField], s.date = width-1, width-2
 	}
 	if _, err := table.ParseTime(s.timeCell(t.Sample[0].Cells)); errors.Is(err, table.ErrNotTime) {
 		if i := slices.IndexFunc(t.Header, func(name string) bool { return table.Key(name) == "date" }); i != s.columns[timeField] {

@@ -6,10 +6,7 @@
 package drain
 
 import (
-	"cmp"
 	"encoding/binary"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -45,6 +42,10 @@ type Miner struct {
 	mergedTo  []int32          // by id; an id that stands is its own entry
 	settled   int              // templates left by the last merge
 	key       []byte
+
+	general map[string][]member // by bucket, the templates with wildcards, as of the last merge
+	line    member              // scratch, like bucket
+	bucket  []byte
 }
 
 // Add returns an id for a line's skeleton. Lines of different groups are never merged.
@@ -53,6 +54,12 @@ func (m *Miner) Add(group int32, skeleton []byte, record string) int32 {
 	const prefix = 4
 	m.key = append(binary.LittleEndian.AppendUint32(m.key[:0], uint32(group)), skeleton...)
 	if id, ok := m.ids[string(m.key)]; ok {
+		return id
+	}
+	if id, ok := m.covering(group, m.key[prefix:]); ok {
+		if len(m.ids) < m.settled+mergeEvery {
+			m.ids[string(m.key)] = id
+		}
 		return id
 	}
 	if m.settled > MaxTemplates {
@@ -79,6 +86,21 @@ func (m *Miner) Add(group int32, skeleton []byte, record string) int32 {
 	return id
 }
 
+// covering finds a merged template that a new skeleton fits as it stands, which saves merging that too.
+func (m *Miner) covering(group int32, skeleton []byte) (id int32, ok bool) {
+	if len(m.general) == 0 {
+		return 0, false
+	}
+	m.line.split(Template{Group: group, Text: strings.TrimSpace(string(skeleton))})
+	m.bucket, _ = m.line.appendBucket(m.bucket[:0])
+	for _, t := range m.general[string(m.bucket)] {
+		if t.covers(m.line) {
+			return t.id, true
+		}
+	}
+	return 0, false
+}
+
 // cut shortens a record between tokens, so that no secret is left half recognisable.
 func cut(record string) string {
 	if len(record) <= maxExample {
@@ -99,158 +121,4 @@ func (m *Miner) Templates() (templates []Template, index []int32) {
 		index[id] = index[to]
 	}
 	return m.templates, index
-}
-
-// member is a template split into tokens, each with the punctuation before it.
-type member struct {
-	Template
-	tokens, gaps []string // gaps has one more, for the end
-}
-
-func split(t Template) member {
-	m := member{Template: t}
-	gap := 0
-	for i := 0; i < len(t.Text); {
-		end := i
-		for end < len(t.Text) {
-			if strings.HasPrefix(t.Text[end:], Wildcard) {
-				end += len(Wildcard)
-			} else if next, _ := scanToken(t.Text, end); next > end {
-				end = next
-			} else {
-				break
-			}
-		}
-		if end == i {
-			i++
-			continue
-		}
-		m.gaps, m.tokens = append(m.gaps, t.Text[gap:i]), append(m.tokens, t.Text[i:end])
-		i, gap = end, end
-	}
-	m.gaps = append(m.gaps, t.Text[gap:])
-	return m
-}
-
-// bucket names what two lines must share to be compared. A code location and
-// the word after it identify a statement whatever its length.
-func (m member) bucket() (key string, located bool) {
-	parts := []string{strconv.Itoa(int(m.Group))}
-	for i, token := range m.tokens {
-		if i < leadTokens && !located && isLocation(token) {
-			located = true
-			parts = append(parts, m.tokens[i:min(i+2, len(m.tokens))]...)
-		} else if isOutcome(token) || isStatusCode(token) || !located && (isVerb(token) || i < leadTokens && isName(token)) {
-			parts = append(parts, token)
-		}
-	}
-	if !located && len(m.tokens) > 0 {
-		parts = append(parts, m.tokens[0], strconv.Itoa(len(m.tokens)))
-	}
-	return strings.Join(parts, " "), located
-}
-
-func (m member) resembles(other member) bool {
-	same := 0
-	for i, token := range m.tokens {
-		if token == other.tokens[i] {
-			same++
-		}
-	}
-	return float64(same) >= minSimilarity*float64(len(m.tokens))
-}
-
-type family struct {
-	members []member
-	located bool
-}
-
-func (m *Miner) merge() {
-	var families []*family
-	buckets := map[string][]*family{}
-	for _, t := range m.templates {
-		line := split(t)
-		key, located := line.bucket()
-		rivals := buckets[key]
-		rivals = rivals[:min(len(rivals), maxRivals)]
-		if i := slices.IndexFunc(rivals, func(f *family) bool { return located || line.resembles(f.members[0]) }); i >= 0 {
-			rivals[i].members = append(rivals[i].members, line)
-			continue
-		}
-		f := &family{[]member{line}, located}
-		families, buckets[key] = append(families, f), append(buckets[key], f)
-	}
-	m.templates = m.templates[:0]
-	for _, f := range families {
-		if f.located {
-			m.join(f.members)
-			continue
-		}
-		for _, statement := range f.statements() {
-			m.join(statement)
-		}
-	}
-	slices.SortFunc(m.templates, func(a, b Template) int { return cmp.Compare(a.id, b.id) })
-	m.settled = len(m.templates)
-	if len(m.ids) > 2*(m.settled+mergeEvery) {
-		clear(m.ids)
-	}
-}
-
-// statements parts a family by the words that are not shown to vary. A word
-// varies if it has many variants, or stands where another line has a wildcard
-// or where a value is expected.
-func (f *family) statements() [][]member {
-	if len(f.members) == 1 {
-		return [][]member{f.members}
-	}
-	keys := make([]string, len(f.members))
-	for i, gap := range f.members[0].gaps[:len(f.members[0].tokens)] {
-		variants := map[string]bool{}
-		for _, m := range f.members {
-			variants[m.tokens[i]] = true
-		}
-		if len(variants) == 1 || len(variants) >= minVariants || variants[Wildcard] || strings.ContainsAny(gap, ":='") {
-			continue
-		}
-		for j, m := range f.members {
-			keys[j] += m.tokens[i] + " "
-		}
-	}
-	var statements [][]member
-	at := map[string]int{}
-	for j, key := range keys {
-		if _, ok := at[key]; !ok {
-			at[key], statements = len(statements), append(statements, nil)
-		}
-		statements[at[key]] = append(statements[at[key]], f.members[j])
-	}
-	return statements
-}
-
-// join makes one template of the members, with wildcards where they differ.
-func (m *Miner) join(members []member) {
-	first := members[0]
-	ragged := false
-	for _, other := range members[1:] {
-		m.mergedTo[other.id] = first.id
-		ragged = ragged || len(other.tokens) != len(first.tokens)
-	}
-	var text strings.Builder
-	end := first.gaps[len(first.tokens)]
-	if ragged {
-		end = " " + Wildcard
-	}
-	for i, token := range first.tokens {
-		text.WriteString(first.gaps[i])
-		if slices.ContainsFunc(members, func(o member) bool { return i >= len(o.tokens) || o.tokens[i] != token }) {
-			if token = Wildcard; ragged {
-				end = Wildcard
-				break
-			}
-		}
-		text.WriteString(token)
-	}
-	first.Text = text.String() + end
-	m.templates = append(m.templates, first.Template)
 }

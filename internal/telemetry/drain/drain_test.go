@@ -77,3 +77,26 @@ func FuzzALineKeepsItsTemplateAndGroup(f *testing.F) {
 		}
 	})
 }
+
+func TestLinesAfterAMergeJoinTheirTemplate(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	name := func() string {
+		word := []byte("x.....x")
+		for i := 1; i < len(word)-1; i++ {
+			word[i] = byte('a' + random.IntN(26))
+		}
+		return string(word)
+	}
+	var miner drain.Miner
+	var ids []int32
+	outcomes := []string{"granted", "denied"}
+	for i := range 50_000 {
+		ids = append(ids, miner.Add(0, drain.Skeleton(nil, "access for user "+name()+" was "+outcomes[i%2]), ""))
+	}
+	templates, index := miner.Templates()
+	for i, id := range ids {
+		if got := templates[index[id]].Text; got != "access for user <*> was "+outcomes[i%2] {
+			t.Fatalf("line %d is filed under %q", i, got)
+		}
+	}
+}

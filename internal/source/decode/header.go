@@ -1,0 +1,82 @@
+package decode
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/inquest-dev/inquest/internal/table"
+)
+
+var errNoTable = fmt.Errorf("%w: no header names a time column, or a caller and a callee", ErrUnknownFormat)
+
+// isHeader accepts a row that names a time column, or both ends of a call.
+// "Date,2027-01-04" above a table names one too, but goes on to give a time.
+func isHeader(cells []string) bool {
+	if len(cells) < 2 || cells[1] == "" && len(slices.Compact(slices.Clone(cells))) == 2 {
+		return false
+	}
+	for _, cell := range cells[:min(len(cells), 3)] {
+		if _, err := table.ParseTime(cell); !errors.Is(err, table.ErrNotTime) {
+			return false
+		}
+	}
+	c := findColumns(cells)
+	unnamedIndex := cells[0] == "" && cells[1] != "" // as pandas saves one
+	return c.has(timeField) || c.has(callerField, calleeField) || unnamedIndex
+}
+
+// findHeader returns the test for a header among a file's first rows, or nil if they have none.
+// Failing a known name, as in another language, it is the row above a time and some numbers.
+func findHeader(rows [][]string) func(cells []string) bool {
+	if slices.ContainsFunc(rows, isHeader) {
+		return isHeader
+	}
+	for i := 1; i < len(rows); i++ {
+		if width := leadingTime(rows[i]); width > 0 {
+			header := rows[i-1]
+			if len(header) < len(rows[i]) || !slices.ContainsFunc(rows[i][width:], isNumber) || slices.ContainsFunc(header, isNumber) {
+				return nil
+			}
+			return func(cells []string) bool { return slices.Equal(cells, header) }
+		}
+	}
+	return nil
+}
+
+// leadingTime returns how many of a row's first cells spell a time: one, two for a date and a time of day, or none.
+func leadingTime(cells []string) int {
+	const earliestYear = 1995 // any number would otherwise be a Unix time
+	for width := min(2, len(cells)-1); width > 0; width-- {
+		text := strings.Join(cells[:width], " ")
+		var clock table.Clock
+		clock.Learn([]string{text})
+		t, err := clock.Parse(text)
+		if !errors.Is(err, table.ErrNotTime) && (err != nil || t.Year() >= earliestYear) && (width == 1 || strings.Contains(cells[1], ":")) {
+			return width
+		}
+	}
+	return 0
+}
+
+func isNumber(cell string) bool {
+	value, _, _ := table.Numbers{}.Parse(strings.Replace(cell, ",", ".", 1))
+	return !math.IsNaN(value)
+}
+
+// topRows splits the lines of a text down to the first that starts like a log entry.
+func topRows(head []byte) (rows [][]string) {
+	separator := table.Separator(head)
+	for line := range strings.FieldsFuncSeq(asShown(string(head)), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		rows = append(rows, table.Split(line, separator, nil))
+		if _, size, _ := new(table.Clock).Prefix(line); size > 0 || len(rows) > maxTopRows || isHeader(rows[len(rows)-1]) {
+			break
+		}
+	}
+	return rows
+}
+
+// maxTopRows is how far down a header is looked for.
+const maxTopRows = 31
