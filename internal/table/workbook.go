@@ -24,6 +24,8 @@ const (
 	maxWorkbookExpansion, workbookExpansionFree = 100, 16 * limit.MB
 )
 
+var errTooManyCells = fmt.Errorf("more than the limit of %d cells; save it as CSV", maxWorkbookCells)
+
 // Sheet is one page of a workbook.
 type Sheet struct {
 	Name string
@@ -51,6 +53,9 @@ func Workbook(r io.Reader) ([]Sheet, error) {
 		return nil, fmt.Errorf("not a readable xlsx workbook: %w", err)
 	}
 	defer book.Close()
+	if storedValues(book) > maxWorkbookCells {
+		return nil, errTooManyCells
+	}
 	props, err := book.GetWorkbookProps()
 	from1904 := err == nil && props.Date1904 != nil && *props.Date1904
 	var sheets []Sheet
@@ -86,6 +91,16 @@ func checkArchive(packed []byte) error {
 	return nil
 }
 
+// storedValues finds in a moment that a workbook has too many cells, which parsing would take half a minute to.
+func storedValues(book *excelize.File) (count int) {
+	for name, part := range book.Pkg.Range {
+		if content, ok := part.([]byte); ok && strings.HasPrefix(name.(string), "xl/worksheets/") {
+			count += bytes.Count(content, []byte("</v>"))
+		}
+	}
+	return count
+}
+
 func readSheet(book *excelize.File, name string, budget *int) (all [][]string, err error) {
 	rows, err := book.Rows(name)
 	if err != nil {
@@ -98,7 +113,7 @@ func readSheet(book *excelize.File, name string, budget *int) (all [][]string, e
 			return nil, fmt.Errorf("row %d: %w", len(all)+1, err)
 		}
 		if *budget -= len(cells) + 1; *budget < 0 {
-			return nil, fmt.Errorf("more than the limit of %d cells", maxWorkbookCells)
+			return nil, errTooManyCells
 		}
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
