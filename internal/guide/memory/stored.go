@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -62,6 +63,8 @@ type stored struct {
 	Ints   []int64
 	Floats []float64
 	Texts  []string
+	// Lengths are of texts that follow the gob instead, which would hold several copies of them. Earlier versions wrote none.
+	Lengths []int
 }
 
 // Encode writes the entry with every cell's type.
@@ -78,8 +81,18 @@ func (e *Entry) Encode() ([]byte, error) {
 			s.Kinds = append(s.Kinds, s.add(cell))
 		}
 	}
+	texts, size := s.Texts, 0
+	s.Texts, s.Lengths = nil, make([]int, len(texts))
+	for i, text := range texts {
+		s.Lengths[i] = len(text)
+		size += len(text)
+	}
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(s)
+	data.Grow(size)
+	for _, text := range texts {
+		data.WriteString(text)
+	}
 	return data.Bytes(), err
 }
 
@@ -122,8 +135,16 @@ func (s *stored) add(cell any) (kind byte) {
 // Decode reads what Encode wrote.
 func Decode(data []byte) (*Entry, error) {
 	var s stored
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&s); err != nil {
+	rest := bytes.NewBuffer(data)
+	if err := gob.NewDecoder(rest).Decode(&s); err != nil {
 		return nil, fmt.Errorf("a stored result is damaged: %w", err)
+	}
+	s.Texts = slices.Grow(s.Texts, len(s.Lengths))
+	for _, length := range s.Lengths {
+		if length < 0 || length > rest.Len() {
+			return nil, errors.New("a stored result is damaged: its texts are cut short")
+		}
+		s.Texts = append(s.Texts, string(rest.Next(length)))
 	}
 	count := func(kind string) int { return bytes.Count(s.Kinds, []byte(kind)) }
 	if len(s.Kinds) != s.RowCount*len(s.Columns) || len(s.Ints) != count("i")+2*count("t") ||

@@ -12,6 +12,7 @@ import (
 
 	"github.com/inquest-dev/inquest/internal/guide"
 	"github.com/inquest-dev/inquest/internal/guide/memory"
+	"github.com/inquest-dev/inquest/internal/limit"
 	"github.com/inquest-dev/inquest/internal/source"
 	"github.com/inquest-dev/inquest/internal/source/effect"
 	"github.com/inquest-dev/inquest/internal/source/shell"
@@ -24,6 +25,8 @@ const (
 	defaultLookBack = time.Hour
 	// rangePoints is how many samples a range gets if its fence names no step.
 	rangePoints = 120
+	// maxSaved is just below the 1,000 million bytes that SQLite takes in a row.
+	maxSaved = 950 * limit.MB
 )
 
 // act deals with the step's i-th action. While fetching ahead it gives up, with dealt false, if it needs anyone.
@@ -123,6 +126,8 @@ func (w *worker) perform(ctx context.Context, i int, b bound) error {
 	data, err := masked.Encode()
 	if err != nil {
 		return err
+	} else if limit.Bytes(len(data)) > maxSaved {
+		return w.fail(ctx, i, fmt.Errorf("it ran, but its result is %w and cannot be saved; ask for less", limit.TooLarge(maxSaved)))
 	}
 	return w.record(ctx, Record{Key: ResultKey(w.step.ID, i), Step: w.step.ID, Text: b.shown, Data: data})
 }

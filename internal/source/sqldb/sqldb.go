@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// maxBytes bounds a result whose rows are large or wide.
-	maxBytes = 1 << 30
+	// maxBytes bounds a result whose rows are large or wide. It leaves room below the 1,000 million bytes that a store can save.
+	maxBytes = 900 << 20
 	// cellBytes is what a cell takes in memory, besides its text.
 	cellBytes = 24
 )
