@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -106,7 +107,7 @@ func copyTable(ctx context.Context, from querier, table string, load func(*table
 	if all.columns, err = rows.Columns(); err != nil {
 		return 0, err
 	}
-	err = load(all)
+	err = cmp.Or(load(all), rows.Err())
 	return all.count, err
 }
 
