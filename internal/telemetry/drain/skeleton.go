@@ -26,7 +26,7 @@ const (
 )
 
 var classes = func() (class [256]uint8) {
-	for bytes, kind := range map[string]uint8{" \t\r\n,;:=)]}<>'`|?&!\\": breaks, `{[("`: breaks | opens, "0123456789@": varies} {
+	for kind, bytes := range map[uint8]string{breaks: " \t\r\n,;:=)]}<>'`|?&!\\", breaks | opens: `{[("`, varies: "0123456789@"} {
 		for _, b := range []byte(bytes) {
 			class[b] = kind
 		}
