@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/inquest-dev/inquest/internal/incident"
 	"github.com/inquest-dev/inquest/internal/limit"
@@ -80,11 +79,12 @@ func (p *Picture) derive(data *telemetry.Dataset, fallback string) []Signal {
 	templates := v.templateSteps(&data.Logs, system, fallback)
 	var steps, lines []Signal
 	var wg limit.Group
-	flow := sync.OnceValue(func() *flow { return v.newFlow(spans, &data.Logs, templates) })
-	wg.Go(func() { steps = v.stepSignals(flow()) })
+	wg.Go(func() { p.Logs = summariseLogs(&data.Logs, templates) })
 	wg.Go(func() {
-		p.Logs = summariseLogs(&data.Logs, templates)
-		lines = v.logSignals(&data.Logs, templates, flow().entries())
+		flow := v.newFlow(spans, &data.Logs, templates)
+		entries := flow.entries() // before stepSignals sorts the visits
+		wg.Go(func() { lines = v.logSignals(&data.Logs, templates, entries) })
+		steps = v.stepSignals(flow)
 	})
 	metrics := v.metricSignals(data.Series, system, fallback)
 	wg.Wait()

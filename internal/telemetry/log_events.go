@@ -69,6 +69,8 @@ type logCursor struct {
 	chunk []byte
 	later [][]byte
 	run   int
+	// consumes lets go of each chunk, so that merging does not hold the events twice.
+	consumes bool
 }
 
 func (c *logCursor) next() bool {
@@ -76,7 +78,10 @@ func (c *logCursor) next() bool {
 		if len(c.later) == 0 {
 			return false
 		}
-		c.chunk, c.later = c.later[0], c.later[1:]
+		if c.chunk = c.later[0]; c.consumes {
+			c.later[0] = nil
+		}
+		c.later = c.later[1:]
 	}
 	delay, n := binary.Varint(c.chunk)
 	tag, m := binary.Uvarint(c.chunk[n:])
@@ -119,7 +124,7 @@ func (s *logSorter) sorted(numbers []int32) (all LogEvents) {
 	s.flush()
 	heads := make(logCursors, len(s.runs))
 	for i, run := range s.runs {
-		heads[i] = &logCursor{later: run.Packed, run: i}
+		heads[i] = &logCursor{later: run.Packed, run: i, consumes: true}
 		heads[i].next()
 	}
 	for heap.Init(&heads); len(heads) > 0; {
