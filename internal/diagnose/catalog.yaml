@@ -35,6 +35,7 @@ explanations:
   surge:       {roles: [requests], when: loads}
   callees:     {roles: [latency, span.own, errors, errors.refused, log.error, step.missing, up, restarts, link.unanswered], where: callees, when: accounts}
   starved:     {roles: [locks, connections.open, connections.waiting, cpu.usage, disk.busy, disk.space], where: callees, when: starves, rare: true}
+  turned-away: {roles: [connections.open, connections.waiting], where: unlinked, when: starves, rare: true}
   pools:       {roles: [connections.open], where: callers, when: holds, rare: true}
   links:       {roles: [link.gap, link.latency], where: outgoing, when: accounts}
   way-in:      {roles: [link.gap], when: accounts, rare: true}
@@ -157,7 +158,7 @@ modes:
       - statement: "They are not merely held open by more requests, or by something else being stuck"
         expert: application
         check: unexplained
-        by: [change, traffic, locks, callees, starved, pools, {roles: [files.open], when: dwarfs}, slowness]
+        by: [change, traffic, locks, callees, starved, turned-away, pools, {roles: [files.open], when: dwarfs}, slowness]
     explains: &connection-effects [connections.*, files.open, processes.*, memory.*, cpu.*, disk.busy, disk.wait, disk.throughput, network.*]
     checks: &connection-checks
       - {on: machine, why: "See who holds the connections", run: "ss -Htn state established | awk '{sub(/:[0-9]+$/, \"\", $4); print $4}' | sort | uniq -c | sort -rn | head"}

@@ -19,9 +19,10 @@ const (
 	outgoing scope = "outgoing" // its calls to others
 	caller   scope = "caller"   // the calling end of the abnormal link
 	siblings scope = "siblings" // that caller's calls to others
+	unlinked scope = "unlinked" // servers that have run short, if nothing says what it calls or is called by
 )
 
-var scopes = []scope{here, callees, callers, outgoing, caller, siblings}
+var scopes = []scope{here, callees, callers, outgoing, caller, siblings, unlinked}
 
 // observations is a list that is kept strongest first.
 type observations []*observe.Observation
@@ -80,6 +81,8 @@ type scene struct {
 	global observations
 	// anomalies are all that is abnormal, and harmed those of them that users feel.
 	anomalies, harmed observations
+	// strained are the shortages of servers whose answers nobody times.
+	strained observations
 	// calls are the measures of each component's calls to others.
 	calls map[string]observations
 	// mapped is true if anything is known about who calls whom.
@@ -95,6 +98,7 @@ func newScene(p *observe.Picture) *scene {
 	s.global = observations(p.Observations).where(func(o *observe.Observation) bool { return o.Component == "" })
 	s.anomalies = observations(p.Observations).abnormal()
 	s.harmed = s.anomalies.harmful()
+	s.strained = s.anomalies.where(s.strainsUnseen)
 	s.calls = map[string]observations{}
 	for _, o := range p.Observations {
 		if o.Caller != "" {
@@ -158,6 +162,11 @@ func (s *scene) look(c *candidate, where scope, roles []observe.Role) observatio
 		return s.on(roles, s.callersOf(c.component)...)
 	case outgoing:
 		return s.callsFrom(c.component, roles)
+	case unlinked:
+		if own := s.Component(c.component); len(own.Callers)+len(own.Callees) > 0 {
+			return nil
+		}
+		return s.strained.measuring(roles)
 	case caller, siblings:
 		if c.lead == nil || c.lead.Caller == "" {
 			return nil
