@@ -8,9 +8,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestFormat1StillOpens uses stores and a bundle that the first release wrote. Never write them again.
+// TestFormat1StillOpens uses stores and bundles that the first two versions wrote. Never write them again.
 func TestFormat1StillOpens(t *testing.T) {
-	for _, name := range []string{"format1", "format1-runs"} {
+	for _, name := range []string{"format1", "format1-runs", "format1-signatures"} {
 		fixture := filepath.Join("testdata", name)
 		testscript.Run(t, testscript.Params{
 			Files: []string{fixture + ".txtar"},
