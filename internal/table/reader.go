@@ -99,7 +99,7 @@ func (t *Reader) start(isHeader func([]string) bool) error {
 		if t.err = err; err != nil {
 			break
 		}
-		if filled(row.Cells) > 0 {
+		if Filled(row.Cells) > 0 {
 			if top = append(top, row); isHeader != nil && isHeader(row.Cells) {
 				at = len(top) - 1
 			}
@@ -134,9 +134,9 @@ func (t *Reader) start(isHeader func([]string) bool) error {
 func firstFull(rows []Row) int {
 	most := 0
 	for _, row := range rows {
-		most = max(most, filled(row.Cells))
+		most = max(most, Filled(row.Cells))
 	}
-	return slices.IndexFunc(rows, func(row Row) bool { return 4*filled(row.Cells) >= 3*most })
+	return slices.IndexFunc(rows, func(row Row) bool { return 4*Filled(row.Cells) >= 3*most })
 }
 
 // Next returns the next row, as wide as the header, or io.EOF.
@@ -205,7 +205,8 @@ func Key(name string) string {
 	}, name)
 }
 
-func filled(cells []string) (n int) {
+// Filled counts the cells that are not empty.
+func Filled(cells []string) (n int) {
 	for _, cell := range cells {
 		if cell != "" {
 			n++

@@ -29,14 +29,14 @@ func isHeader(cells []string) bool {
 }
 
 // findHeader returns the test for a header among a file's first rows, or nil if they have none.
-// Failing a known name, as in another language, it is the row above a time and some numbers.
+// Failing a known name, as in another language, it is the first of the fullest rows above a time and some numbers.
 func findHeader(rows [][]string) func(cells []string) bool {
 	if slices.ContainsFunc(rows, isHeader) {
 		return isHeader
 	}
 	for i := 1; i < len(rows); i++ {
 		if width := leadingTime(rows[i]); width > 0 {
-			header := rows[i-1]
+			header := slices.MaxFunc(rows[:i], func(a, b []string) int { return table.Filled(a) - table.Filled(b) })
 			if len(header) < len(rows[i]) || !slices.ContainsFunc(rows[i][width:], isNumber) || slices.ContainsFunc(header, isNumber) {
 				return nil
 			}

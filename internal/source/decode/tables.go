@@ -54,13 +54,16 @@ func (d *decoder) table(t *table.Reader) error {
 		return nil
 	}
 	if !s.has(timeField) {
-		width := leadingTime(t.Sample[0].Cells)
+		width := 0
+		for i := 0; width == 0 && i < len(t.Sample); i++ { // past any row of units
+			width = leadingTime(t.Sample[i].Cells)
+		}
 		if s.has(callerField, calleeField) || width == 0 {
 			return d.topology(s)
 		}
 		s.columns[timeField], s.date = width-1, width-2
 	}
-	if _, err := table.ParseTime(s.timeCell(t.Sample[0].Cells)); errors.Is(err, table.ErrNotTime) {
+	if _, err := table.ParseTime(s.timeCell(t.Sample[0].Cells)); s.date < 0 && errors.Is(err, table.ErrNotTime) {
 		if i := slices.IndexFunc(t.Header, func(name string) bool { return table.Key(name) == "date" }); i != s.columns[timeField] {
 			s.date = i
 		}
