@@ -28,19 +28,34 @@ func isHeader(cells []string) bool {
 	return c.has(timeField) || c.has(callerField, calleeField) || unnamedIndex
 }
 
+// namesColumns is isHeader for a row that does more than leave its first cell empty, as a row of units may too.
+func namesColumns(cells []string) bool {
+	c := findColumns(cells)
+	return (c.has(timeField) || c.has(callerField, calleeField)) && isHeader(cells)
+}
+
 // findHeader returns the test for a header among a file's first rows, or nil if they have none.
-// Failing a known name, as in another language, it is the first of the fullest rows above a time and some numbers.
 func findHeader(rows [][]string) func(cells []string) bool {
+	if !slices.ContainsFunc(rows, namesColumns) {
+		if header := aboveTimes(rows); header != nil {
+			return func(cells []string) bool { return slices.Equal(cells, header) }
+		}
+	}
 	if slices.ContainsFunc(rows, isHeader) {
 		return isHeader
 	}
+	return nil
+}
+
+// aboveTimes finds a header in any language: the first of the fullest rows above a time and some numbers.
+func aboveTimes(rows [][]string) []string {
 	for i := 1; i < len(rows); i++ {
 		if width := leadingTime(rows[i]); width > 0 {
 			header := slices.MaxFunc(rows[:i], func(a, b []string) int { return table.Filled(a) - table.Filled(b) })
 			if len(header) < len(rows[i]) || !slices.ContainsFunc(rows[i][width:], isNumber) || slices.ContainsFunc(header, isNumber) {
 				return nil
 			}
-			return func(cells []string) bool { return slices.Equal(cells, header) }
+			return header
 		}
 	}
 	return nil
@@ -71,7 +86,7 @@ func topRows(head []byte) (rows [][]string) {
 	separator := table.Separator(head)
 	for line := range strings.FieldsFuncSeq(asShown(string(head)), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		rows = append(rows, table.Split(line, separator, nil))
-		if _, size, _ := new(table.Clock).Prefix(line); size > 0 || len(rows) > maxTopRows || isHeader(rows[len(rows)-1]) {
+		if _, size, _ := new(table.Clock).Prefix(line); size > 0 || len(rows) > maxTopRows || namesColumns(rows[len(rows)-1]) {
 			break
 		}
 	}
