@@ -108,9 +108,8 @@ func (d *decoder) stream(text *bufio.Reader) error {
 	}
 	title := jsonTitle(head)
 	body := bytes.TrimSpace(head[title:])
-	head = bytes.TrimSpace(head)
 	switch {
-	case len(head) == 0 && err != nil:
+	case len(body) == 0 && err != nil:
 		return ErrEmpty
 	case table.IsWorkbook(text):
 		return d.workbook(text)
