@@ -159,6 +159,7 @@ func TestTheListIsLiveAndKeepsWhatTheReaderDid(t *testing.T) {
 	v.expect(`document.readyState === "complete"`)
 	background := v.value(`getComputedStyle(document.body).backgroundColor`)
 	v.shortcut("t")
+	v.expect(`document.cookie.includes("theme=")`) // the browser stores it a moment later
 	v.open("/cases")
 	v.expect(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor !== %q`, background))
 }
