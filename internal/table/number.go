@@ -92,9 +92,6 @@ func (n Numbers) Parse(cell string) (value float64, unit string, ok bool) {
 
 // IsMissing reports whether a cell says that there is no finite value.
 func IsMissing(cell string) bool {
-	if len(cell) > len("-infinity") {
-		return false
-	}
 	switch strings.ToLower(cell) {
 	case "", "-", "--", "–", "—", "nan", "-nan", "na", "n/a", "null", "none", "nil", "undefined", "no data", `\n`,
 		"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "#n/a", "#div/0!", "#value!", "#num!", "#ref!":

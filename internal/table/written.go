@@ -331,12 +331,17 @@ func (c *cursor) word() string {
 
 // skip passes any of the given bytes, and reports whether there was one.
 func (c *cursor) skip(set string) bool {
-	n := 0
-	for i := 0; n < len(*c) && i < len(set); i++ { // the sets are too short for strings.IndexByte to pay
-		if set[i] == (*c)[n] {
-			n, i = n+1, -1
+	before := len(*c)
+	*c = cursor(TrimFew(string(*c), set))
+	return len(*c) < before
+}
+
+// TrimFew is strings.TrimLeft for a few bytes, where making a set of them would take longer than the trimming.
+func TrimFew(s, few string) string {
+	for i := 0; i < len(few) && s != ""; i++ {
+		if s[0] == few[i] {
+			s, i = s[1:], -1
 		}
 	}
-	*c = (*c)[n:]
-	return n > 0
+	return s
 }

@@ -23,16 +23,17 @@ func isHeader(cells []string) bool {
 			return false
 		}
 	}
-	c := findColumns(cells)
 	unnamedIndex := cells[0] == "" && cells[1] != "" // as pandas saves one
-	return c.has(timeField) || c.has(callerField, calleeField) || unnamedIndex
+	return hasKnownNames(cells) || unnamedIndex
+}
+
+func hasKnownNames(cells []string) bool {
+	c := findColumns(cells)
+	return c.has(timeField) || c.has(callerField, calleeField)
 }
 
 // namesColumns is isHeader for a row that does more than leave its first cell empty, as a row of units may too.
-func namesColumns(cells []string) bool {
-	c := findColumns(cells)
-	return (c.has(timeField) || c.has(callerField, calleeField)) && isHeader(cells)
-}
+func namesColumns(cells []string) bool { return hasKnownNames(cells) && isHeader(cells) }
 
 // findHeader returns the test for a header among a file's first rows, or nil if they have none.
 func findHeader(rows [][]string) func(cells []string) bool {

@@ -22,7 +22,7 @@ func (p *lineParser) plain(line string, e *entry) (at int64, text string, timed 
 	}
 	for start, words := 0, 0; words <= timeReach && start < len(line); words++ {
 		lead := line[:start]
-		rest := after(line[start:], "[(")
+		rest := table.TrimFew(line[start:], "[(")
 		t, size, err := p.clock.Prefix(rest)
 		if words == 0 && size == 0 && isEpoch(rest) {
 			_, size = table.Decimal(rest)
@@ -34,7 +34,7 @@ func (p *lineParser) plain(line string, e *entry) (at int64, text string, timed 
 		// Further in, a date after ordinary words belongs to a message, not to the line.
 		if size > 0 && (words == 0 || len(rest) < len(line)-start || isLead(lead)) {
 			p.dated = true
-			text = strings.TrimPrefix(after(rest[size:], "]):,"), " ")
+			text = strings.TrimPrefix(table.TrimFew(rest[size:], "]):,"), " ")
 			if words == 0 {
 				return t.UnixMicro(), envelope(text, rest[0] >= 'A', e), true, nil
 			}
@@ -129,14 +129,4 @@ func (p *lineParser) klog(line string, e *entry) (at int64, text string, timed b
 	t, size, err := p.clock.Prefix("JanFebMarAprMayJunJulAugSepOctNovDec"[3*month-3:3*month] + " " + line[3:21])
 	e[levelField] = [...]string{"info", "warn", "error", "fatal"}[strings.IndexByte("IWEF", line[0])]
 	return t.UnixMicro(), strings.TrimLeft(line[21:], " 0123456789"), size > 0, err
-}
-
-// after is strings.TrimLeft for a few bytes of which there are seldom any, where making a set of them would take longer.
-func after(s, few string) string {
-	for i := 0; i < len(few) && s != ""; i++ {
-		if s[0] == few[i] {
-			s, i = s[1:], -1
-		}
-	}
-	return s
 }

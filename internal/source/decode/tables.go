@@ -54,11 +54,14 @@ func (d *decoder) table(t *table.Reader) error {
 		return nil
 	}
 	if !s.has(timeField) {
+		if s.has(callerField, calleeField) {
+			return d.topology(s)
+		}
 		width := 0
 		for i := 0; width == 0 && i < len(t.Sample); i++ { // past any row of units
 			width = leadingTime(t.Sample[i].Cells)
 		}
-		if s.has(callerField, calleeField) || width == 0 {
+		if width == 0 {
 			return d.topology(s)
 		}
 		s.columns[timeField], s.date = width-1, width-2
