@@ -163,6 +163,19 @@ func TestParquetAsPandasSavesIt(t *testing.T) {
 	}
 }
 
+func TestParquetKeepsAnIndexOfLabels(t *testing.T) {
+	type row struct {
+		Time  time.Time `parquet:"time,timestamp(millisecond)"`
+		CPU   float64   `parquet:"cpu"`
+		Index string    `parquet:"__index_level_0__"`
+	}
+	var saved bytes.Buffer
+	err := parquet.Write(&saved, []row{{epoch, 1, "cart"}, {epoch, 2, "web"}})
+	if got := describe(t, "m.parquet", saved.Bytes()); err != nil || got != "cpu{row=\"cart\"} 0:1\ncpu{row=\"web\"} 0:2\n" {
+		t.Error(got, err)
+	}
+}
+
 func wideTable(series, rows int) (text []byte, want [][]float64) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text, want = []byte("time"), make([][]float64, series)

@@ -66,9 +66,13 @@ func parquetColumns(schema *parquet.Schema) (header []string, types []*format.Lo
 		name, logical := strings.Join(path, "."), cmp.Or(leaf.Node.Type().LogicalType(), &format.LogicalType{})
 		if leaf.MaxRepetitionLevel > 0 {
 			name = path[0]
-		} else if name == "__index_level_0__" { // pandas's index: times, or the numbers of the rows
-			name = "time"
-			if _, timed := logical.Value.(*format.TimestampType); !timed {
+		} else if name == "__index_level_0__" { // pandas's index: times, labels, or the numbers of the rows
+			switch _, timed := logical.Value.(*format.TimestampType); {
+			case timed:
+				name = "time"
+			case leaf.Node.Type().Kind() == parquet.ByteArray:
+				name = "row"
+			default:
 				name, logical = "", nil
 			}
 		}
